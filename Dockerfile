@@ -13,7 +13,7 @@ WORKDIR /app
 RUN install -d -o node -g node /data
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/package.json /app/LICENSE ./
-COPY --from=build /app/dist dist
+COPY --from=build /app/dist/bin dist/bin
 COPY --from=build /app/schemas schemas
 COPY --from=build /app/examples examples
 # The image's `node` user, by number so that Kubernetes can tell it is not root.
@@ -21,5 +21,5 @@ USER 1000:1000
 EXPOSE 4000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
   CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PROBATIVE_PORT}/readyz`).then((r) => process.exit(r.ok ? 0 : 1))"]
-ENTRYPOINT ["node", "dist/apps/cli/src/main.js"]
+ENTRYPOINT ["node", "dist/bin/probative.js"]
 CMD ["serve"]

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpus, loadavg } from 'node:os';
 import { createInterface } from 'node:readline';
+import { COMMAND } from './lib/command.js';
 import { main, onExit, ROOT } from './lib/lifecycle.js';
 import { prepare } from './lib/prepare.js';
 import { CASES } from './limits/cases.js';
@@ -13,7 +14,7 @@ const RUNS = 5;
 const [MAX_MS, MAX_MIB] = [1000, 512];
 
 async function startServer(databaseUrl) {
-  const args = ['dist/apps/cli/src/main.js', 'serve', '--demo', '--port', '0', '--json'];
+  const args = [COMMAND, 'serve', '--demo', '--port', '0', '--json'];
   const env = { ...CAPPED, DATABASE_URL: databaseUrl, PROBATIVE_LOG_LEVEL: 'error' };
   const child = spawn(process.execPath, args, { cwd: ROOT, env, stdio: ['ignore', 'pipe', 'inherit'] });
   onExit(() => child.kill('SIGKILL'));

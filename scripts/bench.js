@@ -22,7 +22,7 @@ await main(async () => {
 
   const { Bench } = await import('./bench/bench.js');
   const { describe } = await import('./bench/figures.js');
-  const bench = await Bench.start(copyBuild(), SIZES[quick ? 'quick' : 'full']);
+  const bench = await Bench.start(await copyBuild(), SIZES[quick ? 'quick' : 'full']);
   const figures = [];
   for (const part of parts) {
     console.error(`Measuring ${part}...`);

@@ -1,4 +1,4 @@
-// `npm run build`: compiles into dist, and makes the command executable.
+// `npm run build`: compiles into dist, and bundles the command.
 import { main } from './lib/lifecycle.js';
 import { compile } from './lib/prepare.js';
 

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
+import { COMMAND } from './lib/command.js';
 import { main, onExit, ROOT } from './lib/lifecycle.js';
 import { prepare } from './lib/prepare.js';
 import { start as startKafka } from './services/kafka.js';
@@ -18,7 +19,7 @@ const ownEnvironment = Object.fromEntries(Object.entries(process.env).filter(([n
 
 /** Resolves when the service listens. `failed` rejects if it ever stops. */
 async function startService(name, port, env) {
-  const args = ['dist/apps/cli/src/main.js', 'serve', '--only', name, '--port', port, '--json'];
+  const args = [COMMAND, 'serve', '--only', name, '--port', port, '--json'];
   const child = spawn(process.execPath, args, { cwd: ROOT, env, stdio: ['ignore', 'pipe', 'pipe'] });
   // The data goes with the stack, so there is nothing for a service to finish.
   onExit(() => child.kill('SIGKILL'));

@@ -5,13 +5,13 @@ import { mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { COMMAND } from './lib/command.js';
 import { main, onExit, ROOT, run } from './lib/lifecycle.js';
 import { prepare } from './lib/prepare.js';
 import { installPythonPackage } from './lib/python.js';
 import { end } from './services/process.js';
 
 const VERSION = '4.32.5';
-const CLI = join(ROOT, 'dist/apps/cli/src/main.js');
 const LOG = join(ROOT, '.cache/test-api.log');
 const CHECKS = 'not_a_server_error,content_type_conformance,response_schema_conformance';
 
@@ -30,7 +30,7 @@ await main(async () => {
     PROBATIVE_LOG_LEVEL: 'warn',
     PROBATIVE_DECISION_TIMEOUT_MS: '30000',
   };
-  const server = spawn(process.execPath, [CLI, 'serve', '--demo', '--port', '0', '--json'], {
+  const server = spawn(process.execPath, [COMMAND, 'serve', '--demo', '--port', '0', '--json'], {
     env,
     stdio: ['ignore', 'pipe', openSync(LOG, 'w')],
   });
@@ -39,7 +39,7 @@ await main(async () => {
   if (!greeting) throw new Error(`The server did not start. See ${LOG}.`);
   const { url } = JSON.parse(greeting);
   const { secret } = JSON.parse(
-    execFileSync(process.execPath, [CLI, 'keys', 'create', 'schemathesis', '--scope', 'all', '--json'], { env }),
+    execFileSync(process.execPath, [COMMAND, 'keys', 'create', 'schemathesis', '--scope', 'all', '--json'], { env }),
   );
 
   const options = {

@@ -1,6 +1,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { commandIn } from '../lib/command.js';
 import { onExit, ROOT } from '../lib/lifecycle.js';
 
 /** Each removes one protection from the compiled code, to show that the checks notice. */
@@ -27,11 +28,14 @@ function patch(folder, name) {
 }
 
 /** The command's path in a temporary copy of the build, which compiling during a run leaves alone. */
-export function copyBuild(sabotage) {
+export async function copyBuild(sabotage) {
   const folder = mkdtempSync(join(tmpdir(), 'probative-faults-'));
   onExit(() => rmSync(folder, { recursive: true, force: true }));
   for (const name of ['dist', 'package.json']) cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  if (sabotage !== undefined) patch(folder, sabotage);
-  return join(folder, 'dist/apps/cli/src/main.js');
+  if (sabotage !== undefined) {
+    patch(folder, sabotage);
+    await (await import('../lib/bundle.js')).bundle(folder);
+  }
+  return commandIn(folder);
 }

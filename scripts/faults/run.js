@@ -10,7 +10,7 @@ import { startWriters } from './writers.js';
 
 /** Resolves to what the run found wrong. */
 export async function runFaults({ count, seed, sabotage }) {
-  const [build, intact] = [copyBuild(sabotage), copyBuild()];
+  const [build, intact] = [await copyBuild(sabotage), await copyBuild()];
   const [postgres, kafka] = await Promise.all([startPostgres(), startKafka()]);
   const cluster = new Cluster(build, postgres, kafka);
   await cluster.start();

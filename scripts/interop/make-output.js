@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Service } from '../faults/service.js';
+import { COMMAND } from '../lib/command.js';
 import { ROOT } from '../lib/lifecycle.js';
 
-const CLI = join(ROOT, 'dist/apps/cli/src/main.js');
 const example = (path) => join(ROOT, 'examples', path);
 
 /**
@@ -14,9 +14,9 @@ const example = (path) => join(ROOT, 'examples', path);
 export async function makeOutput(folder, dataDir) {
   // Two shards, so that a shard with pinned events is sure to grow.
   const env = { PROBATIVE_DATA_DIR: dataDir, PROBATIVE_SHARDS: '2' };
-  const cli = (...args) => execFileSync(process.execPath, [CLI, ...args], { env, cwd: folder });
+  const cli = (...args) => execFileSync(process.execPath, [COMMAND, ...args], { env, cwd: folder });
   const save = (name, ...args) => writeFileSync(join(folder, name), cli(...args));
-  const server = new Service(CLI, 'ingest,api', env);
+  const server = new Service(COMMAND, 'ingest,api', env);
   await server.start();
   cli('import', example('campaigns/synthetic-v1.profile.yaml'), example('campaigns/synthetic-rc1'));
   save('pinned.txt', 'checkpoint');

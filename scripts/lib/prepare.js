@@ -1,5 +1,5 @@
 // Runs before anything is installed, so it uses Node's own modules only.
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, run } from './lifecycle.js';
 
@@ -41,8 +41,7 @@ export async function compile() {
   console.error('Compiling...');
   const code = await run(process.execPath, ['node_modules/typescript/bin/tsc'], TO_STDERR);
   if (code !== 0) throw new Error('Compiling failed. Fix the errors above, and run this again.');
-  // The compiler writes plain files, and `npx probative` runs this one directly.
-  chmodSync(join(ROOT, readJson('package.json').bin.probative), 0o755);
+  await (await import('./bundle.js')).bundle(ROOT);
 }
 
 /** Brings node_modules and dist up to date. */

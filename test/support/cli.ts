@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
-const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../dist/bin/probative.js', import.meta.url));
 
 /** A developer's own settings must never point a test at a real store. */
 const cleanEnvironment = Object.fromEntries(

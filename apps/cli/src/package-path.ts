@@ -1,6 +1,7 @@
-import { fileURLToPath } from 'node:url';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 
-/** A file that ships in the package. This module runs from dist/apps/cli/src. */
+/** A file that ships in the package. */
 export function packagePath(path: string): string {
-  return fileURLToPath(new URL(`../../../../${path}`, import.meta.url));
+  return join(dirname(createRequire(import.meta.url).resolve('#package')), path);
 }

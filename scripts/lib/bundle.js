@@ -1,0 +1,80 @@
+// Joins the compiled modules and their libraries into a few files. Node loads those in half the time of the
+// two thousand or so that they come from, and every command pays for loading.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { COMMAND_FOLDER, commandIn } from './command.js';
+
+const LOADED_FROM_DISK = [
+  // Reads its WebAssembly from beside its own modules.
+  '@electric-sql/pglite',
+  // Patched through the require cache.
+  'kafkajs',
+  // Must run before any decorator, and splitting into chunks does not keep that order.
+  'reflect-metadata',
+];
+
+/** Libraries try to load these, and do without them. */
+const UNUSED_OPTIONS = [
+  '@apollo/*',
+  '@fastify/multipart',
+  '@fastify/static',
+  '@fastify/view',
+  '@mercuriusjs/*',
+  '@nestjs/microservices',
+  '@nestjs/platform-express',
+  '@nestjs/websockets',
+  'canvas',
+  'class-transformer',
+  'class-validator',
+  'pg-native',
+  'ts-morph',
+];
+
+/** CommonJS libraries call `require`, which an ES module lacks. */
+const DEFINE_REQUIRE = `import { createRequire as requireFrom } from 'node:module';
+const require = requireFrom(import.meta.url);`;
+
+function noticeOf(folder) {
+  const { name, version, license = 'no licence field' } = JSON.parse(readFileSync(join(folder, 'package.json')));
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return [`# ${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+function noticesOf(root, inputs) {
+  const folders = inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  return [...new Set(folders.map((folder) => join(root, folder)))].sort().map(noticeOf).join('\n\n\n');
+}
+
+/** Builds the command from the compiled modules under `root`. */
+export async function bundle(root) {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: { probative: 'dist/apps/cli/src/main.js' },
+    outdir: COMMAND_FOLDER,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    external: [...LOADED_FROM_DISK, ...UNUSED_OPTIONS],
+    // Its default build loads its parts in a way that no bundler can follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    banner: { js: DEFINE_REQUIRE },
+    // GraphQL types are named after their classes.
+    keepNames: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    legalComments: 'none',
+    metafile: true,
+    logLevel: 'error',
+  });
+
+  // Pruned afterwards, not emptied first, so that a running server still finds the chunks that did not change.
+  const folder = join(root, COMMAND_FOLDER);
+  const written = new Set(Object.keys(metafile.outputs).map((path) => basename(path)));
+  for (const file of readdirSync(folder)) if (!written.has(file)) rmSync(join(folder, file));
+  writeFileSync(join(folder, 'LIBRARIES.txt'), `${noticesOf(root, Object.keys(metafile.inputs))}\n`);
+  chmodSync(commandIn(root), 0o755);
+}
