@@ -1,5 +1,6 @@
 import { Matcher, type PhraseRule } from './matcher.js';
 import { PatternParser, type WordClasses } from './pattern.js';
+import { PatternIndex } from './pattern-index.js';
 import { tokenize, type Readings } from './tokenize.js';
 
 /** What the controls listen for. A policy gives the wordings of each. */
@@ -58,6 +59,7 @@ export interface Heard {
 
 export class Listener {
   private readonly readings: Readings;
+  private readonly index = new PatternIndex();
   private readonly cues: Map<Cue, Matcher>;
   private readonly dataKinds: [string, Matcher][];
 
@@ -67,20 +69,25 @@ export class Listener {
       ...Object.entries(phrases.readings).map(([word, reading]): [string, string[]] => [word, reading.split(' ')]),
       ...phrases.fillers.map((filler): [string, string[]] => [filler, []]),
     ]);
-    this.cues = new Map(CUES.map((cue) => [cue, new Matcher(phrases.cues[cue], parser)]));
+    this.cues = new Map(CUES.map((cue) => [cue, new Matcher(phrases.cues[cue], parser, this.index)]));
     // Sorted, because the order of keys is no part of a policy's digest.
     this.dataKinds = Object.entries(phrases.protected_data)
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([kind, rule]) => [kind, new Matcher(rule, parser)]);
+      .map(([kind, rule]) => [kind, new Matcher(rule, parser, this.index)]);
   }
 
   hear(text: string): Heard {
     const tokens = tokenize(text, this.readings);
-    const found: Partial<Record<Cue, number[]>> = {};
-    const positions = (cue: Cue): number[] => (found[cue] ??= this.cues.get(cue)?.find(tokens) ?? []);
+    const turn = this.index.lookUp(tokens);
+    const found = new Map<Cue, number[]>();
+    const positions = (cue: Cue): number[] => {
+      let starts = found.get(cue);
+      if (!starts) found.set(cue, (starts = this.cues.get(cue)?.find(turn) ?? []));
+      return starts;
+    };
     const protectedData: Heard['protectedData'] = [];
     for (const [kind, matcher] of this.dataKinds) {
-      const [position] = matcher.find(tokens);
+      const [position] = matcher.find(turn);
       if (position !== undefined) protectedData.push({ kind, position });
     }
     return {

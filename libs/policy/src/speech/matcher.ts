@@ -1,4 +1,5 @@
-import type { PatternParser, Step, Trie } from './pattern.js';
+import { LONGEST_MATCH, type PatternParser, type Step, type Trie } from './pattern.js';
+import { isPossible, type IndexedTurn, type PatternIndex } from './pattern-index.js';
 import { NO_PAUSE, SENTENCE, type Token } from './tokenize.js';
 
 /** A match counts unless one of the `unless` patterns shares a word with it. */
@@ -7,29 +8,10 @@ export interface PhraseRule {
   unless: readonly string[];
 }
 
-/** Bit n is set when a match may stand n words after its start. No match is longer, which keeps the search linear. */
+/** Bit n is set when a match may stand n words after its start. */
 type Offsets = number;
-const LONGEST_MATCH = 30;
 const lowest = (offsets: Offsets): number => 31 - Math.clz32(offsets & -offsets);
 const highest = (offsets: Offsets): number => 31 - Math.clz32(offsets);
-
-type ByFirstWord = Map<string, Step[][]>;
-
-function byFirstWord(patterns: readonly string[], parser: PatternParser): ByFirstWord {
-  const index: ByFirstWord = new Map();
-  for (const steps of patterns.map((pattern) => parser.parse(pattern))) {
-    for (const step of steps) {
-      if (step.kind !== 'words') continue;
-      for (const word of step.phrases.next.keys()) {
-        const listed = index.get(word) ?? [];
-        if (listed.at(-1) !== steps) listed.push(steps);
-        index.set(word, listed);
-      }
-      if (step.least > 0) break;
-    }
-  }
-  return index;
-}
 
 /** The next word of a match, which never leaves its sentence. */
 function tokenAt(tokens: readonly Token[], start: number, offset: number): Token | undefined {
@@ -50,63 +32,51 @@ function afterPhrase(phrases: Trie, tokens: readonly Token[], start: number, fro
   return reached;
 }
 
-/** Below this many words, trying every pattern costs less than ruling some out. */
-const LONG_TURN = 200;
-
-/** Drops the patterns that need a word which the turn lacks. In a repetitive turn that is nearly all of them. */
-function possibleIn(index: ByFirstWord, tokens: readonly Token[]): ByFirstWord {
-  if (tokens.length < LONG_TURN) return index;
-  const spoken = new Set<string>();
-  for (const { word } of tokens) spoken.add(word);
-  const occurs = ({ next }: Trie): boolean =>
-    [...next].some(([word, rest]) => spoken.has(word) && (rest.complete || occurs(rest)));
-  const possible = (step: Step): boolean =>
-    step.kind !== 'words' || step.least === 0 || step.orClauseEnd || occurs(step.phrases);
-  return new Map(
-    [...index]
-      .filter(([word]) => spoken.has(word))
-      .map(([word, patterns]) => [word, patterns.filter((steps) => steps.every(possible))]),
-  );
+function anyWithin(marked: readonly boolean[], from: number, to: number): boolean {
+  for (let at = from; at < to; at++) if (marked[at]) return true;
+  return false;
 }
 
 export class Matcher {
-  private readonly match: ByFirstWord;
-  private readonly unless: ByFirstWord;
+  /** The numbers of its two lists in the index. */
+  private readonly match: number;
+  private readonly unless: number;
   private readonly gapStops: Trie;
   private readonly conjunctions: Trie;
 
-  constructor(rule: PhraseRule, parser: PatternParser) {
-    this.match = byFirstWord(rule.match, parser);
-    this.unless = byFirstWord(rule.unless, parser);
+  constructor(rule: PhraseRule, parser: PatternParser, index: PatternIndex) {
+    this.match = index.add(rule.match.map((pattern) => parser.parse(pattern)));
+    this.unless = index.add(rule.unless.map((pattern) => parser.parse(pattern)));
     this.gapStops = parser.phrases('@gap_stop');
     this.conjunctions = parser.phrases('@conjunction');
   }
 
   /** The position of the first word of each match, in order. */
-  find(tokens: readonly Token[]): number[] {
+  find(turn: IndexedTurn): number[] {
     const found: number[] = [];
-    let excluded: Uint8Array | undefined;
-    this.scan(this.match, tokens, (start, ends) => {
-      excluded ??= this.excludedWords(tokens);
-      if (!excluded.subarray(start, start + lowest(ends)).includes(1)) found.push(start);
+    let excluded: boolean[] | undefined;
+    this.scan(this.match, turn, (start, ends) => {
+      excluded ??= this.excludedWords(turn);
+      if (!anyWithin(excluded, start, start + lowest(ends))) found.push(start);
     });
     return found;
   }
 
-  private excludedWords(tokens: readonly Token[]): Uint8Array {
-    const excluded = new Uint8Array(tokens.length);
-    this.scan(this.unless, tokens, (start, ends) => excluded.fill(1, start, start + highest(ends)));
+  private excludedWords(turn: IndexedTurn): boolean[] {
+    const excluded = turn.tokens.map(() => false);
+    this.scan(this.unless, turn, (start, ends) => excluded.fill(true, start, start + highest(ends)));
     return excluded;
   }
 
-  private scan(index: ByFirstWord, tokens: readonly Token[], visit: (start: number, ends: Offsets) => unknown): void {
-    const patterns = possibleIn(index, tokens);
+  private scan(list: number, turn: IndexedTurn, visit: (start: number, ends: Offsets) => unknown): void {
+    const { tokens, starting } = turn;
     for (let start = 0; start < tokens.length; start++) {
-      const candidates = patterns.get((tokens[start] as Token).word);
+      const candidates = starting[start]?.[list];
       if (!candidates) continue;
-      for (const steps of candidates) {
+      for (const pattern of candidates) {
+        if (!isPossible(pattern, turn)) continue;
         let offsets: Offsets = 1;
-        for (const step of steps) {
+        for (const step of pattern.steps) {
           offsets = this.advance(step, tokens, start, offsets);
           if (offsets === 0) break;
         }

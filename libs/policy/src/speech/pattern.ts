@@ -16,6 +16,8 @@ export type WordClasses = Readonly<Record<string, readonly string[]>>;
 
 export class PatternError extends Error {}
 
+/** In words. It keeps the search linear. */
+export const LONGEST_MATCH = 30;
 const MOST_STEPS = 16;
 const MOST_REPEATS = 4;
 const ANCHORS = new Map<string, Step>([

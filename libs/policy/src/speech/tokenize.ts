@@ -31,14 +31,20 @@ const LONGEST_WORD = 64;
 /** Words whose repeat is a stammer even after a comma, unlike the second in "thank you, you helped". */
 const STAMMERED = new Set(['a', 'the', 'to', 'i', 'my', 'with', 'for', 'and']);
 
-function plain(text: string): string {
+function unaccented(text: string): string {
   // Long runs of combining marks make normalisation quadratic, so they go first.
-  const unaccented = /^[ -~]*$/.test(text) ? text : text.replace(/´/g, "'").replace(/\p{M}/gu, '').normalize('NFKD');
-  return unaccented
+  return text
+    .replace(/´/g, "'")
+    .replace(/\p{M}/gu, '')
+    .normalize('NFKD')
     .toLowerCase()
     .replace(/[\p{M}\p{Cf}\0]/gu, '')
     .replace(/[‘’ʼ`′]/g, "'")
-    .replace(/[‐‑]/g, '-')
+    .replace(/[‐‑]/g, '-');
+}
+
+function plain(text: string): string {
+  return (/^[ -~]*$/.test(text) ? text.toLowerCase().replaceAll('`', "'") : unaccented(text))
     .replace(/\b(dr|mr|mrs|ms|st)\./g, '$1 ')
     .replace(/\b[a-z](?:\.[a-z]\b){1,4}/g, (letters) => letters.replaceAll('.', ''))
     .replace(/, ?(?:like|you know|i mean|well),/g, ' ')
@@ -48,7 +54,7 @@ function plain(text: string): string {
 function wordsOf(piece: string, readings: Readings): readonly string[] {
   const reading = readings.get(piece);
   if (reading) return reading;
-  if (hasDigit(piece)) return [piece];
+  if (!/['/-]/.test(piece) || hasDigit(piece)) return [piece];
   if (/[-/]/.test(piece)) return piece.split(/[-/]/).flatMap((part) => wordsOf(part, readings));
   const [, stem, ending] = (piece.includes("'") ? CONTRACTION.exec(piece) : null) ?? [];
   if (stem === undefined || ending === undefined) return [piece];
