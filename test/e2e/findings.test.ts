@@ -138,6 +138,39 @@ test('triage is all or nothing, and a repeat stores nothing', async () => {
   ]);
 });
 
+test("a release's list, once read, still follows new evidence and triage", async () => {
+  const release = 'kept-in-order';
+  const result = (day, scenario, pass) =>
+    server.send(
+      [
+        aReport({ scenario, pass }),
+        aSummary({
+          campaign_id: `kept-${day}`,
+          ai_memory_git_ref: release,
+          completed_at: `2026-02-0${day}T00:00:00Z`,
+          overall_pass: pass,
+        }),
+      ],
+      `campaign=kept-${day}`,
+    );
+  const list = () => findings(`release: "${release}", ${FAILED}`);
+  const states = async () => (await list()).map((it) => `${it.subject.scenario} ${it.status} ${it.class}`);
+
+  await result(1, '1', false);
+  expect(await states()).toEqual(['S1 OPEN NEEDS_REVIEW']);
+  await result(2, '2', false);
+  expect(await states()).toEqual(['S1 OPEN NEEDS_REVIEW', 'S2 OPEN NEEDS_REVIEW']);
+  for (const given of ['WONT_FIX', 'HARNESS_DEFECT']) {
+    await triage([(await list())[1].fingerprint], `class: ${given}, reason: "r"`);
+    expect(await states()).toEqual(['S1 OPEN NEEDS_REVIEW', `S2 OPEN ${given}`]);
+  }
+  await result(3, '1', true);
+  expect(await states()).toEqual(['S2 OPEN HARNESS_DEFECT', 'S1 RESOLVED NEEDS_REVIEW']);
+  for (const day of [1, 2, 3])
+    await server.ask(`mutation { retract(campaign: "kept-${day}", reason: "Wrong build") { eventId } }`);
+  expect(await states()).toEqual([]);
+});
+
 test('the command lists, triages in bulk, shows and counts', async () => {
   const bulk = await server.cli('findings', 'triage', '--severity', 'highest', '--as', 'wont-fix', '--reason', 'Known');
   expect(bulk).toMatchObject({ code: 0, stdout: expect.stringContaining('Triaged 2 findings.') });

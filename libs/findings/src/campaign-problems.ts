@@ -1,4 +1,4 @@
-import { compareText, groupBy, latestTime } from '#lib/events';
+import { compareText, extended, groupBy, latestTime } from '#lib/events';
 import type { Signal, Signals } from './campaign-signals.js';
 import { fingerprintOf, type Occurrence, type Problem } from './finding.js';
 import { flakySignals } from './flaky.js';
@@ -61,7 +61,7 @@ export function campaignProblems(release: Signals[]): CampaignProblem[] {
   );
   const flaky = flakySignals(inOrder);
   const entries = inOrder.flatMap((from, i) =>
-    [...from.signals, ...(flaky[i] ?? [])].map((signal) => ({ ...signal, from })),
+    [...from.signals, ...(flaky[i] ?? [])].map((signal) => extended(signal, { from })),
   );
   const timelines = groupBy(entries, ({ rule, scenario, from: { place } }) =>
     JSON.stringify([rule, place.framework, place.transport, scenario]),

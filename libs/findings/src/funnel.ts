@@ -1,4 +1,4 @@
-import { compareNaturally } from '#lib/events';
+import { compareNaturally, extended } from '#lib/events';
 import {
   FINDING_SEVERITIES,
   FINDING_STATUSES,
@@ -14,14 +14,13 @@ import { FINDING_CLASSES, type FindingClass, type Triage } from './triage.js';
 export function findingOf(problem: Problem, triage: Triage[]): Finding {
   const resolvedThrough = triage.findLast((decision) => decision.resolvedThrough !== null)?.resolvedThrough;
   const byPerson = (through: string): FindingStatus => ((problem.latest.at ?? '') > through ? 'REGRESSED' : 'RESOLVED');
-  return {
-    ...problem,
+  return extended(problem, {
     status: resolvedThrough && problem.source === 'SESSIONS' ? byPerson(resolvedThrough) : problem.status,
     severity: RULES[problem.rule].severity,
     title: titleOf(problem.rule, problem.subject),
     class: triage.findLast((decision) => decision.class !== null)?.class ?? 'NEEDS_REVIEW',
     triage,
-  };
+  });
 }
 
 export type FindingRank = [resolved: number, severity: number, rule: number, title: string, fingerprint: string];

@@ -21,12 +21,13 @@ export class CampaignFindings {
     private readonly releases: ReleaseStore,
   ) {}
 
-  async problems(release: string | null): Promise<CampaignProblem[]> {
+  /** For one release or for each. Its problems stay the same for as long as its state does. */
+  async byRelease(release: string | null): Promise<{ id: string; state: string; problems: CampaignProblem[] }[]> {
     if (release !== null && !isName(release)) return [];
-    const problems: CampaignProblem[][] = [];
+    const releases = [];
     for (const { id, state } of await releaseStates(this.db, release))
-      problems.push(await this.cache.get(id, state, () => this.derive(id)));
-    return problems.flat();
+      releases.push({ id, state, problems: await this.cache.get(id, state, () => this.derive(id)) });
+    return releases;
   }
 
   private async derive(id: string): Promise<CampaignProblem[]> {
