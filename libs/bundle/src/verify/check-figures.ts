@@ -4,6 +4,7 @@ import type { Output } from '../results/output.js';
 import { Results, type Overview } from '../results/results.js';
 import { PATHS, REPORT_REVISION, RULES_REVISION, type Predicate } from '../statement.js';
 import { readLines, readWhole, type Archive } from './archive.js';
+import { headerDifference } from './decision-header.js';
 import { VerificationFault } from './fault.js';
 import { reportDifference } from './report-difference.js';
 
@@ -67,6 +68,8 @@ export class FigureCheck {
   }
 
   add(event: BundledEvent): Promise<void> {
+    const difference = event.event && headerDifference(event.event);
+    if (difference) this.differs(difference);
     return this.compare(() => this.results.add(event));
   }
 
