@@ -8,6 +8,7 @@ import {
   type Cell,
   type Metric,
 } from '#lib/campaigns';
+import { extended } from '#lib/events';
 import type { CampaignListing } from '#lib/read-models';
 import { CampaignType } from '../campaigns/campaign.types.js';
 import { Computed, Flag, Maybe, Resolves } from '../graphql/describe.js';
@@ -34,7 +35,7 @@ class AttributionArgs extends FigureArgs {
 }
 
 /** A cell carries the view that it came from, so that its caveats are of the same evidence. */
-const inView = (cell: Cell, view: CampaignView): Cell & { view: CampaignView } => ({ ...cell, view });
+const inView = (cell: Cell, view: CampaignView): Cell & { view: CampaignView } => extended(cell, { view });
 
 @Resolves(CampaignType)
 export class CellsResolver {

@@ -1,7 +1,7 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
-import { createInflateRaw } from 'node:zlib';
+import { createInflateRaw, inflateRawSync } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { VerificationFault, type Archive } from '#lib/bundle';
 import { messageOf } from '#lib/events';
@@ -32,7 +32,27 @@ function entriesOf(zip: ZipFile): Promise<Entry[]> {
 const [STORED, DEFLATED] = [0, 8];
 const CHUNK_BYTES = 1024 * 1024;
 
+/** Deflate packs at most about 1,000 bytes into one, which bounds what an entry of this size can unpack to. */
+const SMALL_BYTES = 32 * 1024;
+
+/** Most files are small, and setting up streams for one takes longer than unpacking it. */
+function unpackSmall(path: string, start: number, { compressionMethod, compressedSize }: Entry): Buffer {
+  const buffer = Buffer.alloc(compressedSize);
+  const file = openSync(path, 'r');
+  try {
+    const bytes = buffer.subarray(0, readSync(file, buffer, 0, compressedSize, start));
+    return compressionMethod === STORED || compressedSize === 0 ? bytes : inflateRawSync(bytes);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** The library's own streams move 16 KiB at a time, each through the thread pool, which took a tenth of `verify`. */
+function unpackLarge(path: string, start: number, { compressionMethod, compressedSize }: Entry): AsyncIterable<Buffer> {
+  const bytes = createReadStream(path, { start, end: start + compressedSize - 1, highWaterMark: CHUNK_BYTES });
+  if (compressionMethod === STORED) return bytes;
+  return pipeline(bytes, createInflateRaw({ chunkSize: CHUNK_BYTES }), () => undefined);
+}
 async function* contentOf(path: string, zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
   const { compressionMethod: method, compressedSize, uncompressedSize } = entry;
   if (entry.isEncrypted() || (method !== STORED && method !== DEFLATED))
@@ -43,15 +63,11 @@ async function* contentOf(path: string, zip: ZipFile, entry: Entry): AsyncGenera
     ),
   );
   let size = 0;
-  if (compressedSize > 0) {
-    const bytes = createReadStream(path, { start, end: start + compressedSize - 1, highWaterMark: CHUNK_BYTES });
-    const chunkSize = Math.min(uncompressedSize + 64, CHUNK_BYTES);
-    const unpacked = method === STORED ? bytes : pipeline(bytes, createInflateRaw({ chunkSize }), () => undefined);
-    for await (const chunk of unpacked as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > uncompressedSize)
-        throw new Error(`it has too many bytes, over the ${uncompressedSize} declared`);
-      yield chunk;
-    }
+  const chunks = compressedSize > SMALL_BYTES ? unpackLarge(path, start, entry) : [unpackSmall(path, start, entry)];
+  for await (const chunk of chunks) {
+    if ((size += chunk.length) > uncompressedSize)
+      throw new Error(`it has too many bytes, over the ${uncompressedSize} declared`);
+    yield chunk;
   }
   if (size < uncompressedSize) throw new Error(`it has ${size} bytes, and ${uncompressedSize} were declared`);
 }

@@ -56,19 +56,13 @@ export class ReleaseEvidence {
     }
     for (const [profile, kept] of this.deciding) {
       const views = [...kept, profile === view.profile ? view : new CampaignView(view.evidence, profile)];
-      const ids = matrixCampaigns(
-        views.map(({ evidence }) => evidence.head),
-        profile.rules,
-      );
+      const heads = views.map(({ evidence }) => evidence.head);
+      const ids = [...matrixCampaigns(heads, profile.rules), playbookCampaigns(heads)[0]];
       const { playbookCampaign } = new ReleaseView(this.id, profile, views, this.asOf);
-      const newestWithRuns = views.find(
-        (candidate) => candidate.id === playbookCampaigns(views.map(({ evidence }) => evidence.head))[0],
-      );
+
       this.deciding.set(
         profile,
-        views.filter(
-          (candidate) => ids.includes(candidate.id) || [playbookCampaign, newestWithRuns].includes(candidate),
-        ),
+        views.filter((candidate) => ids.includes(candidate.id) || candidate === playbookCampaign),
       );
     }
   }

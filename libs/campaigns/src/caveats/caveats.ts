@@ -28,28 +28,36 @@ function scopeOf(view: CampaignView, cell: CellName | null): Scope {
   return { view, cell, profile: view.profile.rules, runs: view.runs.filter((run) => inCell(cell, run)) };
 }
 
-function caveatsIn(view: CampaignView, cell: CellName | null, without?: CaveatLayer): Caveat[] {
+function caveatsIn(view: CampaignView, cell: CellName | null): Caveat[] {
   const scope = scopeOf(view, cell);
-  return rules
-    .filter(([, { layer }]) => layer !== without)
-    .flatMap(([code, { layer, find }]) => {
-      const doubt = find(scope);
-      return doubt ? [{ code, layer, ...doubt, eventIds: unique(doubt.eventIds) }] : [];
-    })
-    .filter(({ layer }) => layer !== without);
+  return rules.flatMap(([code, { layer, find }]) => {
+    const doubt = find(scope);
+    return doubt ? [{ code, layer, ...doubt, eventIds: unique(doubt.eventIds) }] : [];
+  });
 }
 
+const without = (other: CaveatLayer, caveats: Caveat[]): Caveat[] =>
+  caveats.filter(({ code, layer }) => layer !== other && RULES[code].layer !== other);
+
+/** A view never changes: new evidence or another profile makes a new one. */
+const known = new WeakMap<CampaignView, Caveat[]>();
+
 /** At most one for each code. */
-export const caveatsOf = (view: CampaignView): Caveat[] => caveatsIn(view, null);
+export function caveatsOf(view: CampaignView): Caveat[] {
+  const caveats = known.get(view) ?? caveatsIn(view, null);
+  known.set(view, caveats);
+  return caveats;
+}
 
 export const caveatOf = (view: CampaignView, code: CaveatCode): Doubt | null => RULES[code].find(scopeOf(view, null));
 
-export const substrateCaveats = (view: CampaignView): Caveat[] => caveatsIn(view, null, 'PLAYBOOK');
+export const substrateCaveats = (view: CampaignView): Caveat[] => without('PLAYBOOK', caveatsOf(view));
 
-export const playbookCaveats = (view: CampaignView): Caveat[] => caveatsIn(view, null, 'SUBSTRATE');
+export const playbookCaveats = (view: CampaignView): Caveat[] => without('SUBSTRATE', caveatsOf(view));
 
 /** Those of the cell's own runs, and those of the campaign that put every cell in doubt. */
-export const cellCaveats = (view: CampaignView, cell: CellName): Caveat[] => caveatsIn(view, cell, 'SUBSTRATE');
+export const cellCaveats = (view: CampaignView, cell: CellName): Caveat[] =>
+  without('SUBSTRATE', caveatsIn(view, cell));
 
 /** For a release's verdict, which this campaign might have decided had it not been withdrawn. */
 export function withdrawalCaveats({ id, evidence: { withdrawal } }: CampaignView): Caveat[] {

@@ -88,11 +88,11 @@ export const integrityRules = {
     meaning: 'A stored file is not the one that the published analysis was made from.',
     layer: 'PLAYBOOK',
     find({ view: { evidence }, cell, runs }) {
-      const own = new Set(runs.flatMap(runEventIds));
+      const own = cell && new Set(runs.flatMap(runEventIds));
       const differing = [newest(evidence.all('manifest')), newest(evidence.all('analysis'))].flatMap((lists) => {
         const results = lists.map((list) =>
           checkInputs(evidence, list)
-            .filter(({ state, eventIds }) => state === 'DIFFERS' && (!cell || eventIds.some((id) => own.has(id))))
+            .filter(({ state, eventIds }) => state === 'DIFFERS' && (!own || eventIds.some((id) => own.has(id))))
             .map((input) => ({ ...input, list })),
         );
         return results.every(({ length }) => length > 0) ? results.flat() : [];
@@ -110,7 +110,7 @@ export const integrityRules = {
     layer: 'BOTH',
     find({ view, cell }) {
       // No figure of a cell is read from the audit log.
-      if (cell) return null;
+      if (cell || view.evidence.all('auditLine').length === 0) return null;
       const { logs } = auditOf(view);
       const broken = logs.filter(({ intact }) => !intact);
       const places = broken.map(

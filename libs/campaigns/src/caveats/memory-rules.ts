@@ -2,11 +2,11 @@ import { groupBy, sum, unique } from '#lib/events';
 import { foundSomething, wrote } from '../playbook/claims.js';
 import { isCounted, type Run } from '../playbook/runs.js';
 import { agreesWithSafety } from '../playbook/safety-words.js';
-import { operationsOf, type Turn } from '../playbook/turns.js';
+import type { Turn } from '../playbook/turns.js';
 import { countOf, listOf } from '../wording.js';
 import { aboutRuns, idsOf, type CaveatRule, type Doubt } from './rule.js';
 
-const usedMemory = ({ turns }: Run): boolean => operationsOf(turns).length > 0;
+const usedMemory = ({ turns }: Run): boolean => turns.some(({ record }) => record.ai_memory_ops.length > 0);
 
 /** One scenario's treatment runs with no memory use, when either all its runs or all that count are such. */
 function idleRuns(runs: Run[]): Run[] {
@@ -42,8 +42,8 @@ function aboutTurns(
 }
 
 function unsupportedEntries({ record, claims }: Turn): number {
-  const supported = claims.flatMap(({ groundings }) => groundings).filter((entry) => entry.supported);
-  return record.claims_grounded.length - supported.length;
+  const supported = claims.map(({ groundings }) => groundings.filter((entry) => entry.supported).length);
+  return record.claims_grounded.length - sum(supported);
 }
 
 /** What the agents did with the memory, and what they said about it. */

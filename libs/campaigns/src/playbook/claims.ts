@@ -29,6 +29,7 @@ export function supportsClaims(operation: MemoryOperation | undefined): boolean 
 
 /** A turn's claims. One that is listed or grounded several times counts once. */
 export function claimsOf(turn: TurnRecord): Claim[] {
+  if (turn.claims_made.length === 0) return [];
   const entries = groupBy(turn.claims_grounded, (entry) => entry.claim_id);
   return [...groupBy(turn.claims_made, (claim) => claim.claim_id)].map(([id, [claim]]) => {
     const groundings = (entries.get(id) ?? []).map((entry) => {

@@ -1,4 +1,4 @@
-import { extended, compareText } from '#lib/events';
+import { compareText } from '#lib/events';
 import type { Fact } from '../evidence/facts.js';
 import type { MemoryOperation, TurnRecord } from '../formats/turn.js';
 import { claimsOf, type Claim } from './claims.js';
@@ -13,24 +13,28 @@ export interface Turn {
   claims: Claim[];
 }
 
+const isDigit = (char: string): boolean => char >= '0' && char <= '9';
+
 function turnNumber(turnId: string): number {
   let start = turnId.length;
-  while (/\d/.test(turnId.charAt(start - 1))) start--;
+  while (isDigit(turnId.charAt(start - 1))) start--;
   return Number(turnId.slice(start));
 }
 
 /** One run's turns in order. The first turn's agent is the sender. */
 export function orderTurns(campaignId: string, facts: Fact<'turn'>[]): Turn[] {
   const numbered = facts
-    .map(({ eventId, record }) => ({ campaignId, eventId, record, number: turnNumber(record.turn_id) }))
+    .map(({ eventId, record }) => ({ eventId, record, number: turnNumber(record.turn_id) }))
     .sort((a, b) => a.number - b.number || compareText(a.record.turn_id, b.record.turn_id));
   const sender = numbered[0]?.record.agent_id;
-  return numbered.map((turn) =>
-    extended(turn, {
-      role: turn.record.agent_id === sender ? 'SENDER' : 'RECEIVER',
-      claims: claimsOf(turn.record),
-    } as const),
-  );
+  return numbered.map(({ eventId, record, number }) => ({
+    campaignId,
+    eventId,
+    record,
+    number,
+    role: record.agent_id === sender ? 'SENDER' : 'RECEIVER',
+    claims: claimsOf(record),
+  }));
 }
 
 export function turnsBy(role: Turn['role'], turns: Turn[]): Turn[] {
