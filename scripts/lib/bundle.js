@@ -64,6 +64,8 @@ export async function bundle(root) {
     banner: { js: DEFINE_REQUIRE },
     // GraphQL types are named after their classes.
     keepNames: true,
+    // Names stay, for stack traces.
+    minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: 'none',

@@ -5,12 +5,15 @@ import { draftBatches, type BatchLimits } from './draft-batches.js';
 import { fileNameSchema } from './hints.js';
 import { FRAMINGS } from './raw-record.js';
 
+/** There and back takes less than half as long as a pattern. */
+const isBase64 = (text: string): boolean => Buffer.from(text, 'base64').toString('base64') === text;
+
 const recordSchema = z.object({
   framing: z.enum(FRAMINGS),
   line: z.int().min(1),
   index: z.int().min(0).optional(),
   log: nameSchema.optional(),
-  data: z.string().refine((text) => text.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(text), 'must be base64'),
+  data: z.string().refine(isBase64, 'must be base64'),
   oversized: z.object({ length: z.int().min(1), sha256: sha256Schema }).optional(),
 });
 

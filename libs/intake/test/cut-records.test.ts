@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { sha256Hex } from '#lib/events';
-import { cutRecords, digestsOf } from '#lib/intake';
+import { cutRecords, digestsOf, readText } from '#lib/intake';
 import { all, auditLine, cut, inPieces, limits, savedAs, texts } from './support.js';
 
 const seeded = { seed: 7, numRuns: 150 };
@@ -214,5 +214,19 @@ describe('gzip', () => {
       fileSha256: sha256Hex('\uFEFF{}\r\n'),
       textSha256: sha256Hex('{}\n'),
     });
+  });
+
+  test('the digest of the clean text does not depend on where chunks end', async () => {
+    const chunk = fc.array(fc.constantFrom(0x0d, 0x0a, 0x7b, 0x7b, 0, 0xef, 0xbb, 0xbf, 0xff, 0xfe), { maxLength: 6 });
+    const head = fc.constantFrom([], [0xef, 0xbb, 0xbf], [0xff, 0xfe], [0x7b, 0x7b, 0x7b, 0x7b]);
+    await fc.assert(
+      fc.asyncProperty(head, fc.array(chunk, { maxLength: 5 }), async (first, rest) => {
+        const chunks = [first, ...rest].map((bytes) => Buffer.from(bytes));
+        const whole = Buffer.concat(chunks);
+        const { fileSha256, textSha256 = fileSha256 } = await digestsOf(chunks);
+        expect([fileSha256, textSha256]).toEqual([sha256Hex(whole), sha256Hex(await readText([whole], 100))]);
+      }),
+      seeded,
+    );
   });
 });

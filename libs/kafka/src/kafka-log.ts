@@ -1,5 +1,14 @@
 import type { Config } from '#lib/config';
-import { chunksOf, ProbativeError, shardOf, sum, toBinaryEvent, type Envelope, type Outcome } from '#lib/events';
+import {
+  chunksOf,
+  ProbativeError,
+  shardOf,
+  sum,
+  toBinaryEvent,
+  unique,
+  type Envelope,
+  type Outcome,
+} from '#lib/events';
 import { EventLog, GroupCommit, isTransient, recordedOutcomes, type AppendOptions, type Database } from '#lib/ledger';
 import type { Broker, OutgoingRecord } from './client/broker.js';
 import { OffsetWatch } from './offset-watch.js';
@@ -9,13 +18,21 @@ import { messageBytes } from './topic-rules.js';
 const FRAMING_BYTES = 512;
 const LAG_LIFETIME_MS = 500;
 
-function sizeOf({ key, headers, value }: OutgoingRecord): number {
-  return (
-    FRAMING_BYTES +
-    value.length +
-    Buffer.byteLength(key) +
-    sum(Object.values(headers).map((text) => Buffer.byteLength(text)))
-  );
+interface SizedRecord extends OutgoingRecord {
+  bytes: number;
+}
+
+const sizeOf = (record: SizedRecord): number => record.bytes;
+
+function recordsOf(envelopes: Envelope[], shards: number): SizedRecord[] {
+  const streams = unique(envelopes.map(({ stream }) => stream));
+  const partitions = new Map(streams.map((stream) => [stream, shardOf(stream, shards)]));
+  return envelopes.map((envelope) => {
+    const key = envelope.stream;
+    const { headers, value } = toBinaryEvent(envelope);
+    const bytes = FRAMING_BYTES + value.length + Buffer.byteLength(key + Object.values(headers).join(''));
+    return { key, partition: partitions.get(key) ?? 0, headers, value, bytes };
+  });
 }
 
 /** With Kafka, `admit` produces, and projectors call `record`. */
@@ -23,7 +40,7 @@ export class KafkaLog extends EventLog {
   private readonly offsets: OffsetWatch;
   private readonly batchBytes: number;
   /** Each record's result is the offset that follows its batch in its partition. */
-  private readonly sends: GroupCommit<OutgoingRecord, [partition: number, next: number]>;
+  private readonly sends: GroupCommit<SizedRecord, [partition: number, next: number]>;
   private recentLag: { at: number; total: Promise<number> } | null = null;
 
   constructor(
@@ -45,13 +62,8 @@ export class KafkaLog extends EventLog {
     envelopes: Envelope[],
     { wait, timeoutMs = this.config.waitTimeoutMs }: AppendOptions,
   ): Promise<Outcome[] | null> {
-    const records = envelopes.map((envelope) => ({
-      key: envelope.stream,
-      partition: shardOf(envelope.stream, this.shards),
-      ...toBinaryEvent(envelope),
-    }));
     const targets = new Map<number, number>();
-    for (const chunk of chunksOf(records, this.batchBytes, sizeOf)) {
+    for (const chunk of chunksOf(recordsOf(envelopes, this.shards), this.batchBytes, sizeOf)) {
       for (const [partition, next] of await this.sends.add(chunk)) targets.set(partition, next);
     }
     if (!wait || !(await this.offsets.reached(targets, timeoutMs))) return null;

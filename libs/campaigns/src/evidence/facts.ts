@@ -88,7 +88,10 @@ function decode(event: LedgerEvent): Decoded {
   if (correction) return { kind: 'correction', record: correction };
   switch (type) {
     case CampaignEvent.turn:
-      return { kind: 'turn', record: turnSchema.parse(payloadOf(event)) };
+      return {
+        kind: 'turn',
+        record: (event.validated as TurnRecord | undefined) ?? turnSchema.parse(payloadOf(event)),
+      };
     case CampaignEvent.run: {
       const { records, ...record } = runSchema.parse(payloadOf(event));
       return { kind: 'run', record };

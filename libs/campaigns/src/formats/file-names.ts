@@ -26,8 +26,16 @@ export function originalName(path: string): string {
     .replace(/(?: - copy| copy| \(copy\))?(?: ?\(\d+\))?(?=(\.[a-z]+)*$)| copy \d+(?=(\.[a-z]+)*$)/gi, '');
 }
 
+let last: { path?: string; kind: CampaignFileKind | null } = { kind: null };
+
 export function campaignFileKind(path: string | undefined): CampaignFileKind | null {
   if (path === undefined) return null;
+  // Each reader asks this of each record, and a file's records come together.
+  if (path !== last.path) last = { path, kind: kindOfPath(path) };
+  return last.kind;
+}
+
+function kindOfPath(path: string): CampaignFileKind | null {
   const name = originalName(path);
   if (/(^|[\\/])audit[\\/][^\\/]+$/.test(path) && name.endsWith('.jsonl')) return 'audit';
   return CAMPAIGN_FILE_ORDER.find((kind) => FILE_PATTERNS[kind].test(name)) ?? null;

@@ -36,9 +36,9 @@ interface DocumentKind<Parsed> {
   schema: z.ZodType<Parsed>;
   subjectOf?: (document: SourceDocument) => Subject;
   event: (parsed: Parsed, document: SourceDocument) => Pick<Draft, 'type' | 'identity'> & Partial<Draft>;
-  /** The events of the records inside this one. They go first, and are kept even if this one is rejected. */
   /** The arrays whose items are each checked. */
   lists?: string[];
+  /** The events of the records inside this one. They go first, and are kept even if this one is rejected. */
   parts?: (document: SourceDocument) => Draft[];
 }
 
@@ -110,6 +110,7 @@ const turn: DocumentKind<z.infer<typeof turnSchema>> = {
     type: CampaignEvent.turn,
     identity: record.turn_id,
     occurredAt: parseTime(record.timestamp_utc),
+    validated: record,
   }),
 };
 

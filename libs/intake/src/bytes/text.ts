@@ -14,6 +14,11 @@ export async function* normaliseText(chunks: Chunks): AsyncGenerator<Buffer, voi
   }
 }
 
+/** Whether `normaliseText` might change a chunk that follows only unchanged ones. The first needs four bytes to tell. */
+export function mayChange(chunk: Buffer, first: boolean): boolean {
+  return chunk.includes(CR) || (first && (hasBomAt(chunk, 0) || utf16OrderOf(chunk) !== null));
+}
+
 /** All of a small file, however it was saved. */
 export async function readText(chunks: Chunks, maxBytes: number): Promise<Buffer> {
   return Buffer.concat(await collect(normaliseText(decompress(chunks, maxBytes))));
@@ -21,6 +26,7 @@ export async function readText(chunks: Chunks, maxBytes: number): Promise<Buffer
 
 /** Called with each chunk, and then with none for what it has held back. */
 type Transcoder = (chunk?: Buffer) => Buffer;
+type ByteOrder = 'little-endian' | 'big-endian';
 
 async function* toUtf8(chunks: Chunks): AsyncGenerator<Buffer> {
   let transcode: Transcoder | undefined;
@@ -29,13 +35,18 @@ async function* toUtf8(chunks: Chunks): AsyncGenerator<Buffer> {
 }
 
 /** Without a BOM, UTF-16 shows in the zero bytes of its first two characters, which in JSON are ASCII. */
-function transcoderFor([a, b, c, d]: Buffer): Transcoder {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return fromUtf16('little-endian');
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return fromUtf16('big-endian');
-  return (chunk = Buffer.alloc(0)) => chunk;
+function utf16OrderOf([a, b, c, d]: Buffer): ByteOrder | null {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'little-endian';
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return 'big-endian';
+  return null;
 }
 
-function fromUtf16(order: 'little-endian' | 'big-endian'): Transcoder {
+function transcoderFor(head: Buffer): Transcoder {
+  const order = utf16OrderOf(head);
+  return order ? fromUtf16(order) : (chunk = Buffer.alloc(0)) => chunk;
+}
+
+function fromUtf16(order: ByteOrder): Transcoder {
   const decoder = new StringDecoder('utf16le');
   let oddByte = Buffer.alloc(0);
   return (chunk) => {
