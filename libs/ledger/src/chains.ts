@@ -13,7 +13,7 @@ export interface ChainPlace {
   last: LedgerEvent | null;
 }
 
-const LAST_OF_CHAIN = sql`
+export const LAST_OF_CHAIN = sql`
   select * from ledger_events where stream = wanted.stream and type = wanted.type and conflicts_with is null
   order by stream_position desc limit 1`;
 

@@ -1,12 +1,5 @@
-import {
-  leafHashOf,
-  type Content,
-  type DecisionHeader,
-  type Details,
-  type KeyedEvent,
-  type LedgerEvent,
-} from '#lib/events';
-import { sql } from 'kysely';
+import { type Content, type DecisionHeader, type Details, type KeyedEvent, type LedgerEvent } from '#lib/events';
+import { sql, type RawBuilder } from 'kysely';
 import { bytesArray, integerArray, textArray, timeArray, uuidArray } from './database/binary-array.js';
 import type { Database, EventRow } from './database/database.js';
 
@@ -55,9 +48,8 @@ export function eventOfRow(row: StoredRow): LedgerEvent {
   };
 }
 
-/** Stores events, and returns their leaf hashes. */
-export async function insertEvents(tx: Database, events: KeyedEvent[]): Promise<Map<LedgerEvent, Buffer>> {
-  const leaves = new Map<LedgerEvent, Buffer>(events.map((event) => [event, leafHashOf(event)]));
+/** The statement that stores events, each with its leaf hash. */
+export function eventInsertion(events: KeyedEvent[], leaves: Buffer[]): RawBuilder<unknown> {
   const columns = {
     shard: integerArray(events.map((event) => event.shard)),
     position: integerArray(events.map((event) => event.position)),
@@ -72,16 +64,15 @@ export async function insertEvents(tx: Database, events: KeyedEvent[]): Promise<
     occurred_at: timeArray(events.map((event) => event.occurredAt)),
     submitter: textArray(events.map((event) => event.submitter)),
     salt: bytesArray(events.map((event) => event.salt)),
-    leaf_hash: bytesArray([...leaves.values()]),
+    leaf_hash: bytesArray(leaves),
     decision: textArray(events.map(({ decision }) => (decision ? JSON.stringify(decision) : null))),
     details: textArray(events.map((event) => JSON.stringify(event.details))),
     data: bytesArray(events.map((event) => event.data)),
   } satisfies Record<keyof EventRow, unknown>;
-  await sql`
+  return sql`
     insert into ledger_events (${sql.raw(Object.keys(columns).join(', '))})
     select ${sql.join(Object.values(columns).map((column) => sql`unnest(${column})`))}
-  `.execute(tx);
-  return leaves;
+  `;
 }
 
 /** The stored events that have these keys. */
@@ -98,14 +89,4 @@ export async function contentsByKey(db: Database, keys: string[]): Promise<Map<s
       { id, data, details: JSON.parse(details) as Details },
     ]),
   );
-}
-
-export async function streamLengths(db: Database, streams: string[]): Promise<Map<string, number>> {
-  const { rows } = await sql<{ stream: string; length: number }>`
-    select wanted.stream, e.stream_position + 1 as length from unnest(${textArray(streams)}) as wanted (stream)
-    cross join lateral (
-      select stream_position from ledger_events where stream = wanted.stream order by stream_position desc limit 1
-    ) e
-  `.execute(db);
-  return new Map(rows.map(({ stream, length }) => [stream, length]));
 }

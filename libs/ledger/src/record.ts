@@ -1,22 +1,20 @@
 import {
   codeOf,
-  conflictKey,
   groupBy,
-  identityKey,
-  sameContent,
+  leafHashOf,
   settle,
   shardOf,
   unique,
-  type Content,
   type Envelope,
   type LedgerEvent,
   type Outcome,
 } from '#lib/events';
-import { lastOfChains } from './chains.js';
+import { sql } from 'kysely';
 import { isTransient, type Database } from './database/database.js';
-import { contentsByKey, insertEvents, streamLengths } from './event-rows.js';
+import { eventInsertion } from './event-rows.js';
+import { priorState } from './prior-state.js';
 import { applyIsolatingFailures, type Projection } from './projection.js';
-import { growTrees, lockShards } from './shard-trees.js';
+import { lockShards, treeGrowth } from './shard-trees.js';
 
 /** Where events are recorded, and by whom: the projector of a topic, or with no topic a direct writer. */
 export class Recording {
@@ -82,44 +80,24 @@ async function append(
   const byShard = groupBy(envelopes, (envelope) => shardByStream.get(envelope.stream) ?? 0);
 
   const trees = await lockShards(tx, [...byShard.keys()], topic ?? null);
-  const stored = await storedContents(tx, envelopes);
-  const lengths = await streamLengths(tx, streams);
-  const chained = envelopes.filter(({ details, stream }) => details.follows !== undefined && lengths.has(stream));
-  const chainEnds = await lastOfChains(tx, chained);
-  // An earlier batch may have kept one of these as a conflict, because it could not follow.
-  for (const [key, content] of await contentsByKey(
-    tx,
-    chained.filter(({ details }) => details.keepIfStale).map(conflictKey),
-  )) {
-    stored.set(key, content);
-  }
+  const prior = await priorState(tx, envelopes, streams);
 
   const outcomes = new Map<Envelope, Outcome>();
   const settled = trees.map((tree) => {
     const batch: Envelope[] = byShard.get(tree.shard) ?? [];
-    const result = settle({ shard: tree.shard, size: tree.size, streamLengths: lengths, stored, chainEnds }, batch);
+    const result = settle({ shard: tree.shard, size: tree.size, ...prior }, batch);
     result.outcomes.forEach((outcome, i) => outcomes.set(batch[i] as Envelope, outcome));
     return { tree, events: result.appended };
   });
 
   const appended = settled.flatMap(({ events }) => events);
   if (appended.length > 0) {
-    const leaves = await insertEvents(tx, appended);
-    await growTrees(
-      tx,
-      settled.map(({ tree, events }) => ({ tree, leaves: events.flatMap((event) => leaves.get(event) ?? []) })),
-    );
+    const leaves = new Map<LedgerEvent, Buffer>(appended.map((event) => [event, leafHashOf(event)]));
+    const growth = settled.map(({ tree, events }) => ({
+      tree,
+      leaves: events.flatMap((event) => leaves.get(event) ?? []),
+    }));
+    await sql`with ${treeGrowth(growth)} ${eventInsertion(appended, [...leaves.values()])}`.execute(tx);
   }
   return { appended, outcomes };
-}
-
-/** What is stored under the envelopes' identities, and under the conflicts that they would repeat. */
-async function storedContents(tx: Database, envelopes: Envelope[]): Promise<Map<string, Content>> {
-  const firsts = await contentsByKey(tx, unique(envelopes.map(identityKey)));
-  if (firsts.size === 0) return firsts;
-  const conflicting = envelopes.filter((envelope) => {
-    const first = firsts.get(identityKey(envelope));
-    return first !== undefined && !sameContent(first, envelope);
-  });
-  return new Map([...firsts, ...(await contentsByKey(tx, conflicting.map(conflictKey)))]);
 }

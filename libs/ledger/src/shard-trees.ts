@@ -1,5 +1,5 @@
 import { HASH_BYTES, extendTree, type Frontier } from '#lib/proofs';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { bytesArray, integerArray } from './database/binary-array.js';
 import type { Database } from './database/database.js';
 import { assertFedBy } from './topic-feed.js';
@@ -20,35 +20,34 @@ export function treeOfRow({ shard, size, frontier }: { shard: number; size: numb
 
 /** Makes this transaction the shards' one writer. Locking in order rules out a deadlock. */
 export async function lockShards(tx: Database, shards: number[], topic: string | null): Promise<ShardTree[]> {
-  const rows = await tx
-    .selectFrom('ledger_shards')
-    .select(['shard', 'size', 'frontier', 'topic'])
-    .where('shard', 'in', shards)
-    .orderBy('shard')
-    .forUpdate()
-    .execute();
+  const { rows } = await sql<{ shard: number; size: number; frontier: Buffer; topic: string | null }>`
+    select shard, size, frontier, topic from ledger_shards where shard = any(${integerArray(shards)})
+    order by shard for update
+  `.execute(tx);
   for (const row of rows) assertFedBy(row.topic, topic);
   return rows.map(treeOfRow);
 }
 
-export async function growTrees(tx: Database, growth: { tree: ShardTree; leaves: Buffer[] }[]): Promise<void> {
+/** The parts of a `with` clause that add leaves to the trees. */
+export function treeGrowth(growth: { tree: ShardTree; leaves: Buffer[] }[]): RawBuilder<unknown> {
   const grown = growth.map(({ tree, leaves }) => ({ shard: tree.shard, ...extendTree(tree, leaves) }));
   const nodes = grown.flatMap(({ shard, completed }) =>
     completed.filter(({ level }) => level >= LOWEST_STORED_LEVEL).map((node) => ({ shard, ...node })),
   );
-  await sql`
-    with nodes as (
+  return sql`
+    nodes as (
       insert into ledger_nodes (shard, level, index, hash)
       select * from unnest(
         ${integerArray(nodes.map((node) => node.shard))}, ${integerArray(nodes.map((node) => node.level))},
         ${integerArray(nodes.map((node) => node.index))}, ${bytesArray(nodes.map((node) => node.hash))}
       )
+    ), shards as (
+      update ledger_shards s set size = grown.size, frontier = grown.frontier
+      from unnest(
+        ${integerArray(grown.map(({ shard }) => shard))}, ${integerArray(grown.map(({ tree }) => tree.size))},
+        ${bytesArray(grown.map(({ tree }) => Buffer.concat(tree.hashes)))}
+      ) as grown (shard, size, frontier)
+      where s.shard = grown.shard
     )
-    update ledger_shards s set size = grown.size, frontier = grown.frontier
-    from unnest(
-      ${integerArray(grown.map(({ shard }) => shard))}, ${integerArray(grown.map(({ tree }) => tree.size))},
-      ${bytesArray(grown.map(({ tree }) => Buffer.concat(tree.hashes)))}
-    ) as grown (shard, size, frontier)
-    where s.shard = grown.shard
-  `.execute(tx);
+  `;
 }
