@@ -50,13 +50,19 @@ export class SessionStore {
     use: (id: string, events: LedgerEvent[]) => Result,
   ): Promise<Result[]> {
     const results: Result[] = [];
-    for (const chunk of chunksOf(ids, STREAMS_AT_ONCE)) {
-      const streams = await this.ledger.readStreams(
-        unique(chunk)
-          .filter(isName)
-          .map((id) => ({ stream: sessionStream(id) })),
-      );
-      results.push(...chunk.map((id) => use(id, streams.get(sessionStream(id)) ?? [])));
+    // Postgres reads the second chunk of a pair while the first is used.
+    for (const pair of chunksOf(chunksOf(ids, STREAMS_AT_ONCE), 2)) {
+      const uses = pair.map(async (chunk) => {
+        const streams = await this.ledger.readStreams(
+          unique(chunk)
+            .filter(isName)
+            .map((id) => ({ stream: sessionStream(id) })),
+        );
+        return chunk.map((id) => use(id, streams.get(sessionStream(id)) ?? []));
+      });
+      // After a failure, no statement may outlive the caller's transaction.
+      await Promise.allSettled(uses);
+      results.push(...(await Promise.all(uses)).flat());
     }
     return results;
   }
