@@ -1,5 +1,5 @@
-// `npm run build`: compiles into dist, and bundles the command.
+// `npm run build`: installs and compiles what is out of date. npm also runs it to pack, or to install from git.
 import { main } from './lib/lifecycle.js';
-import { compile } from './lib/prepare.js';
+import { prepare } from './lib/prepare.js';
 
-await main(compile);
+await main(prepare);

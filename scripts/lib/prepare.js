@@ -1,10 +1,23 @@
 // Runs before anything is installed, so it uses Node's own modules only.
-import { existsSync, readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { COMMAND } from './command.js';
 import { ROOT, run } from './lifecycle.js';
 
 // Progress goes to stderr, which leaves stdout to the command that follows.
 const TO_STDERR = { stdio: ['ignore', 2, 2] };
+
+const BUILD_INPUTS = [
+  'apps',
+  'libs',
+  'migrations',
+  'scripts/lib',
+  'tsconfig.json',
+  'package.json',
+  'package-lock.json',
+];
+const BUILT_FROM = join(ROOT, 'dist/.built-from');
 
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 
@@ -31,17 +44,36 @@ function matchesLockFile() {
 
 async function install() {
   console.error('Installing dependencies...');
-  // The compiler is a development dependency, which NODE_ENV=production would leave out.
-  const args = ['ci', '--include=dev', '--no-audit', '--no-fund'];
+  // NODE_ENV=production would leave out the compiler, and an outer `npm install --global` passes its settings down.
+  const here = ['--include=dev', '--global=false', '--location=project', '--prefix=.', '--dry-run=false'];
+  // No dependency needs its install script, and this package's own would start this file again.
+  const args = ['ci', ...here, '--ignore-scripts', '--no-audit', '--no-fund'];
   const code = await run('npm', args, { ...TO_STDERR, shell: process.platform === 'win32' });
   if (code !== 0) throw new Error('`npm ci` failed. Fix the cause that it gives above, and run this again.');
 }
 
-export async function compile() {
+function filesOf(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path).flatMap((name) => (name === 'test' ? [] : filesOf(join(path, name))));
+}
+
+function digestOfInputs() {
+  const digest = createHash('sha256');
+  for (const file of BUILD_INPUTS.flatMap((path) => filesOf(join(ROOT, path))))
+    digest.update(`${file}\0`).update(readFileSync(file));
+  return digest.digest('hex');
+}
+
+/** Types are left to `npm run typecheck`, since checking them takes most of the compiler's time. */
+async function compile() {
+  const inputs = digestOfInputs();
+  if (existsSync(COMMAND) && existsSync(BUILT_FROM) && readFileSync(BUILT_FROM, 'utf8') === inputs) return;
   console.error('Compiling...');
-  const code = await run(process.execPath, ['node_modules/typescript/bin/tsc'], TO_STDERR);
+  rmSync(BUILT_FROM, { force: true });
+  const code = await run(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], TO_STDERR);
   if (code !== 0) throw new Error('Compiling failed. Fix the errors above, and run this again.');
   await (await import('./bundle.js')).bundle(ROOT);
+  writeFileSync(BUILT_FROM, inputs);
 }
 
 /** Brings node_modules and dist up to date. */

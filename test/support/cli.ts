@@ -9,9 +9,10 @@ const cleanEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(PROBATIVE_|KAFKA_|DATABASE_URL|OTEL_)/.test(name)),
 );
 
-/** Starts the compiled command. `finished` gives `{ code, stdout, stderr }`. */
-export function spawnCli(args, { env = {}, input = '', cwd = undefined } = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { env: { ...cleanEnvironment, ...env }, cwd });
+/** Starts the compiled command, or an installed one. `finished` gives `{ code, stdout, stderr }`. */
+export function spawnCli(args, { env = {}, input = '', cwd = undefined, command = undefined } = {}) {
+  const [program, ...first] = command ? [command] : [process.execPath, MAIN];
+  const child = spawn(program, [...first, ...args], { env: { ...cleanEnvironment, ...env }, cwd });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   child.stdin.on('error', () => undefined).end(input);

@@ -11,10 +11,12 @@ export async function startServer({
   store: given = undefined,
   mode = undefined,
   key = undefined,
+  command = undefined,
 } = {}) {
   const store = given ?? (await createStore(mode));
   const { child, output, finished } = spawnCli(['serve', '--port', '0', '--json', ...args], {
     env: { ...store.env, ...env },
+    command,
   });
   const started = await Promise.race([once(child.stdout, 'data'), finished]);
   if (!Array.isArray(started)) {

@@ -1,12 +1,11 @@
 // Checks requests against GitHub's own description of its API.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 
-// The package's entry point loads every edition's description, some 400 MB.
-const file = createRequire(import.meta.url).resolve('@octokit/openapi/generated/api.github.com.json');
-const description = JSON.parse(readFileSync(file, 'utf8'));
+import { githubDescription } from '../../../scripts/services/github-description.js';
+
+const description = githubDescription();
 
 const [forBodies, forParameters] = [false, true].map((coerceTypes) =>
   addFormats(new Ajv({ strict: false, coerceTypes })),
