@@ -89,6 +89,6 @@ describe.each(Object.keys(ways))('installed from %s', (way) => {
   test('it exports and verifies', async () => {
     writeFileSync(join(cwd, 'operator.key'), await cli('keys', 'public'));
     await cli('export', '--release', 'v0.6.3.1', '-o', 'release.zip');
-    expect(await cli('verify', 'release.zip', '--key', 'operator.key')).toMatch(/verified/i);
+    expect(await cli('verify', 'release.zip', '--key', 'operator.key')).toMatch(/Integrity: OK[^]*Figures: OK/);
   });
 });
