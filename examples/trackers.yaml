@@ -1,5 +1,5 @@
 # Where findings go. Point PROBATIVE_TRACKERS_FILE at a copy, and see the plan with `probative findings sync --dry-run`.
-# docs/trackers.md describes every field. The addresses and projects here are invented.
+# docs/findings.md#issue-trackers describes every field. The addresses and projects here are invented.
 
 trackers:
   github:

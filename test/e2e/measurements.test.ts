@@ -117,7 +117,7 @@ test('a CSV pair is imported as finished calls, and a bad call does not keep the
   });
 });
 
-const documented = readFileSync(join(ROOT, 'docs/measurements.md'), 'utf8')
+const documented = readFileSync(join(ROOT, 'docs/policy.md'), 'utf8')
   .split('\n')
   .filter((line) => line.startsWith('| `examples/'));
 

@@ -74,7 +74,7 @@ const bulkLanes = ({ mode, databaseConnections }: Config): number =>
 export async function openRuntime(config: Config, lock: FolderLock | null): Promise<Runtime> {
   const logger = createLogger(config);
   for (const variable of unknownVariables(process.env))
-    logger.warn({ variable }, 'Unknown setting, ignored. See docs/configuration.md.');
+    logger.warn({ variable }, 'Unknown setting, ignored. See docs/operations.md#settings.');
   const routing = readRouting(config.trackersFile, process.env);
   const metrics = new Metrics();
   const broker = config.mode === 'cluster' ? new Broker(config, logger) : undefined;

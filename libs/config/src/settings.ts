@@ -154,7 +154,7 @@ export const settings = {
   trackersFile: setting(
     'PROBATIVE_TRACKERS_FILE',
     text.optional(),
-    'The [routes file](trackers.md) that sends findings to issue trackers. Nothing is sent when unset.',
+    'The [routes file](findings.md#issue-trackers) that sends findings to issue trackers. Nothing is sent when unset.',
   ),
   syncIntervalMs: setting(
     'PROBATIVE_SYNC_INTERVAL_MS',

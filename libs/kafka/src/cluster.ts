@@ -38,7 +38,7 @@ export async function joinTopic(db: Database, broker: Broker, config: Config): P
   const refuse = (faults: string[]): never => {
     throw new ProbativeError(
       'MISCONFIGURED',
-      `Refusing the Kafka topic "${topic}": ${faults.join('; ')}. See docs/recovery.md.`,
+      `Refusing the Kafka topic "${topic}": ${faults.join('; ')}. See docs/operations.md#recovery.`,
     );
   };
 

@@ -83,7 +83,7 @@ export class KafkaLog extends EventLog {
     // What is produced to it now would be acknowledged, and then skipped by the projectors.
     throw new ProbativeError(
       'UNAVAILABLE',
-      `Partition ${short} of "${this.config.kafkaTopic}" ends before the stored offset: it lost events or was replaced. See docs/recovery.md.`,
+      `Partition ${short} of "${this.config.kafkaTopic}" ends before the stored offset: it lost events or was replaced. See docs/operations.md#recovery.`,
     );
   }
 

@@ -34,7 +34,7 @@ async function run({ from }: { from: string }, command: Command): Promise<void> 
       ...shards.map(describeShard),
       equal
         ? `Moved ${plural(sum(shards.map(({ size }) => size)), 'event')} to the topic "${config.kafkaTopic}". Every root is the same.`
-        : 'The roots differ. Keep the source, and do not use the target. See docs/recovery.md.',
+        : 'The roots differ. Keep the source, and do not use the target. See docs/operations.md#move-to-kafka.',
     );
 }
 

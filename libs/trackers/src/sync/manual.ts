@@ -27,7 +27,7 @@ function assertRouted({ parts }: TrackerSync): void {
   if (parts.routing.routes.length > 0) return;
   throw new ProbativeError(
     'BAD_INPUT',
-    'No route is set, so there is nothing to sync. Give the server PROBATIVE_TRACKERS_FILE; see docs/trackers.md.',
+    'No route is set, so there is nothing to sync. Give the server PROBATIVE_TRACKERS_FILE; see docs/findings.md#issue-trackers.',
   );
 }
 
