@@ -1,8 +1,8 @@
 // Joins the compiled modules and their libraries into a few files. Node loads those in half the time of the
 // two thousand or so that they come from, and every command pays for loading.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { join } from 'node:path';
+import { build } from 'rolldown';
 import { COMMAND_FOLDER, commandIn } from './command.js';
 
 const LOADED_FROM_DISK = [
@@ -16,11 +16,11 @@ const LOADED_FROM_DISK = [
 
 /** Libraries try to load these, and do without them. */
 const UNUSED_OPTIONS = [
-  '@apollo/*',
+  '@apollo',
   '@fastify/multipart',
   '@fastify/static',
   '@fastify/view',
-  '@mercuriusjs/*',
+  '@mercuriusjs',
   '@nestjs/microservices',
   '@nestjs/platform-express',
   '@nestjs/websockets',
@@ -31,9 +31,7 @@ const UNUSED_OPTIONS = [
   'ts-morph',
 ];
 
-/** CommonJS libraries call `require`, which an ES module lacks. */
-const DEFINE_REQUIRE = `import { createRequire as requireFrom } from 'node:module';
-const require = requireFrom(import.meta.url);`;
+const isExternal = (id) => [...LOADED_FROM_DISK, ...UNUSED_OPTIONS].some((name) => `${id}/`.startsWith(`${name}/`));
 
 function noticeOf(folder) {
   const { name, version, license = 'no licence field' } = JSON.parse(readFileSync(join(folder, 'package.json')));
@@ -43,40 +41,32 @@ function noticeOf(folder) {
   return [`# ${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-function noticesOf(root, inputs) {
-  const folders = inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
-  return [...new Set(folders.map((folder) => join(root, folder)))].sort().map(noticeOf).join('\n\n\n');
+function noticesOf(modules) {
+  const folders = modules.flatMap((path) => /^[^\0]*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(path)?.[0] ?? []);
+  return [...new Set(folders)].sort().map(noticeOf).join('\n\n\n');
 }
 
 /** Builds the command from the compiled modules under `root`. */
 export async function bundle(root) {
-  const { metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: { probative: 'dist/apps/cli/src/main.js' },
-    outdir: COMMAND_FOLDER,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+  const folder = join(root, COMMAND_FOLDER);
+  const { output } = await build({
+    cwd: root,
+    input: { probative: 'dist/apps/cli/src/main.js' },
     platform: 'node',
-    external: [...LOADED_FROM_DISK, ...UNUSED_OPTIONS],
+    external: isExternal,
     // Its default build loads its parts in a way that no bundler can follow.
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    banner: { js: DEFINE_REQUIRE },
-    // GraphQL types are named after their classes.
-    keepNames: true,
-    // Names stay, for stack traces.
-    minifySyntax: true,
-    minifyWhitespace: true,
-    lineLimit: 200,
-    legalComments: 'none',
-    metafile: true,
-    logLevel: 'error',
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+    output: {
+      dir: folder,
+      // GraphQL types are named after their classes.
+      keepNames: true,
+      comments: false,
+    },
   });
 
   // Pruned afterwards, not emptied first, so that a running server still finds the chunks that did not change.
-  const folder = join(root, COMMAND_FOLDER);
-  const written = new Set(Object.keys(metafile.outputs).map((path) => basename(path)));
+  const written = new Set(output.map(({ fileName }) => fileName));
   for (const file of readdirSync(folder)) if (!written.has(file)) rmSync(join(folder, file));
-  writeFileSync(join(folder, 'LIBRARIES.txt'), `${noticesOf(root, Object.keys(metafile.inputs))}\n`);
+  writeFileSync(join(folder, 'LIBRARIES.txt'), `${noticesOf(output.flatMap(({ moduleIds }) => moduleIds))}\n`);
   chmodSync(commandIn(root), 0o755);
 }
