@@ -5,16 +5,17 @@ import { z } from 'zod';
 import { printApiSchema } from '#app/api';
 import { openApiDocument, operations } from '#app/server';
 import { profileSchema, turnSchema } from '#lib/campaigns';
-import { configurationPage } from './lib/configuration-page.js';
+import { withSettingsTable } from './lib/settings-table.js';
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 const root = new URL('../', import.meta.url);
+const read = (name) => readFileSync(new URL(name, root), 'utf8').replaceAll('\r\n', '\n');
 
 const jsonSchema = (title, schema) =>
   `${JSON.stringify({ title, ...z.toJSONSchema(schema, { io: 'input' }) }, null, 2)}\n`;
 
 const files = {
-  'docs/configuration.md': await configurationPage(),
+  'docs/operations.md': await withSettingsTable(read('docs/operations.md')),
   'schemas/openapi.json': `${JSON.stringify(openApiDocument(operations), null, 2)}\n`,
   'schemas/schema.graphql': await printApiSchema(),
   'schemas/turn.schema.json': jsonSchema('Probative turn', turnSchema),
@@ -23,7 +24,7 @@ const files = {
 
 for (const [name, text] of Object.entries(files)) {
   const file = new URL(name, root);
-  if (existsSync(file) && readFileSync(file, 'utf8').replaceAll('\r\n', '\n') === text) continue;
+  if (existsSync(file) && read(name) === text) continue;
   if (check) {
     console.error(`${name} differs from the code. Run: npm run schemas`);
     process.exitCode = 1;
