@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { VNode } from 'preact';
-import { counted, Notice, queries } from '#lib/views';
+import { countOf } from '#lib/events';
+import { Notice, queries } from '#lib/views';
 import type { Ask } from './page.js';
 
 /** A page does not wait longer than this for Kafka. */
@@ -17,6 +18,6 @@ export async function lagNotice(ask: Ask): Promise<VNode | null> {
   const cause =
     events === undefined
       ? 'the lag behind Kafka could not be read'
-      : `it lacks ${counted(events, 'event')} not yet recorded`;
+      : `it lacks ${countOf(events, 'event')} not yet recorded`;
   return <Notice tone="warn" title={`This page may be out of date: ${cause}.`} />;
 }

@@ -38,4 +38,3 @@ export type { CaveatLayer } from './caveats/rule.js';
 export * from './published/campaign.js';
 export type { Disagreement, DisagreementKind, Publication, PublicationKind } from './published/publication.js';
 export * from './published/release.js';
-export * from './wording.js';

@@ -17,3 +17,4 @@ export * from './topic-record.js';
 export * from './correction.js';
 export * from './uuid.js';
 export * from './speech.js';
+export * from './wording.js';

@@ -1,3 +1,4 @@
+import { countOf } from '#lib/events';
 import type { Signal, Signals } from './campaign-signals.js';
 
 /** Equal outcomes in a row after which a scenario counts as settled. */
@@ -23,7 +24,7 @@ export function flakySignals(inOrder: Signals[]): Signal[][] {
       if (length === SETTLED_AFTER) return [{ rule: 'FLAKY_SCENARIO', scenario, problem: null }];
       if (!changed || !before.unsettled) return [];
       const [now, then] = failed ? ['failed', 'good'] : ['was good', 'failed'];
-      const message = `${scenario} ${now} again, after ${before.length} ${then} result${before.length === 1 ? '' : 's'}.`;
+      const message = `${scenario} ${now} again, after ${countOf(before.length, `${then} result`)}.`;
       return [{ rule: 'FLAKY_SCENARIO', scenario, problem: { message, eventIds } }];
     }),
   );

@@ -1,4 +1,4 @@
-import { compareNaturally, extended } from '#lib/events';
+import { compareNaturally, extended, sum } from '#lib/events';
 import {
   FINDING_SEVERITIES,
   FINDING_STATUSES,
@@ -70,7 +70,7 @@ export function funnelOf(findings: Finding[]): Funnel {
     findings.filter((finding) => finding[field] === value).length;
   return {
     findings: findings.length,
-    occurrences: findings.reduce((total, { occurrenceCount }) => total + occurrenceCount, 0),
+    occurrences: sum(findings.map(({ occurrenceCount }) => occurrenceCount)),
     byClass: FINDING_CLASSES.map((value) => ({ class: value, count: count('class', value) })),
     bySeverity: FINDING_SEVERITIES.map((severity) => ({ severity, count: count('severity', severity) })),
     byStatus: FINDING_STATUSES.map((status) => ({ status, count: count('status', status) })),

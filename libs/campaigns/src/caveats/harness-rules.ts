@@ -1,9 +1,8 @@
-import { groupBy } from '#lib/events';
+import { countOf, groupBy, listOf } from '#lib/events';
 import type { Fact } from '../evidence/facts.js';
 import { labelsOf } from '../evidence/head.js';
 import { scenarioName } from '../profiles/profile.js';
 import { failsCampaign } from '../verdicts/reports.js';
-import { countOf, listOf } from '../wording.js';
 import { aboutFacts, type CaveatRule } from './rule.js';
 
 const frameworkOf = (fact: Fact): string | null | undefined =>

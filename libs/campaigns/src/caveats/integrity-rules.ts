@@ -1,10 +1,9 @@
-import { compareText, unique } from '#lib/events';
+import { compareText, countOf, listOf, unique } from '#lib/events';
 import { auditOf } from '../audit/audit.js';
 import type { Fact } from '../evidence/facts.js';
 import { isPlaybookFact } from '../evidence/head.js';
 import { runEventIds, runPlaceOf } from '../playbook/runs.js';
 import { checkInputs } from '../published/inputs.js';
-import { countOf, listOf } from '../wording.js';
 import { aboutFacts, idsOf, inCell, type CaveatLayer, type CaveatRule, type Scope } from './rule.js';
 
 const PLAYBOOK_KINDS = ['run', 'turn', 'dryRun', 'auditLine', 'playbookSummary', 'analysis', 'manifest'];

@@ -1,9 +1,8 @@
-import { groupBy, sum, unique } from '#lib/events';
+import { countOf, groupBy, listOf, sum, unique } from '#lib/events';
 import { foundSomething, wrote } from '../playbook/claims.js';
 import { isCounted, type Run } from '../playbook/runs.js';
 import { agreesWithSafety } from '../playbook/safety-words.js';
 import type { Turn } from '../playbook/turns.js';
-import { countOf, listOf } from '../wording.js';
 import { aboutRuns, idsOf, type CaveatRule, type Doubt } from './rule.js';
 
 const usedMemory = ({ turns }: Run): boolean => turns.some(({ record }) => record.ai_memory_ops.length > 0);

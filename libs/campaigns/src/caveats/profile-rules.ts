@@ -1,7 +1,7 @@
+import { countOf, listOf } from '#lib/events';
 import { labelsOf } from '../evidence/head.js';
 import type { Run } from '../playbook/runs.js';
 import { armsOf, type Profile } from '../profiles/profile.js';
-import { countOf, listOf } from '../wording.js';
 import { aboutFacts, aboutRuns, idsOf, type CaveatRule } from './rule.js';
 
 function unknownName(

@@ -1,9 +1,8 @@
-import { groupBy, sum } from '#lib/events';
+import { countOf, groupBy, listOf, sum } from '#lib/events';
 import type { Termination } from '../formats/turn.js';
 import { runEventIds, type Run } from '../playbook/runs.js';
 import { operationsOf } from '../playbook/turns.js';
 import { armsOf, type PlaybookRules } from '../profiles/profile.js';
-import { countOf, listOf } from '../wording.js';
 import { aboutRuns, idsOf, inCell, sharedPlace, type CaveatRule, type CellName } from './rule.js';
 
 const cellLabel = ({ scenario, arm }: CellName): string => `${scenario}/${arm}`;

@@ -1,7 +1,6 @@
-import type { JsonObject } from '#lib/events';
+import { countOf, type JsonObject } from '#lib/events';
 import { auditOf } from '../audit/audit.js';
 import type { CampaignView } from '../view.js';
-import { countOf } from '../wording.js';
 import { sameWhenRounded } from './figures.js';
 import { checkCount, checked, type FieldCheck } from './publication.js';
 import { numberAt, objectAt } from './untrusted.js';

@@ -1,9 +1,8 @@
-import type { JsonObject } from '#lib/events';
+import { countOf, type JsonObject } from '#lib/events';
 import type { Fact } from '../evidence/facts.js';
 import { isCounted, runEventIds, type Run } from '../playbook/runs.js';
 import { agreesWithSafety } from '../playbook/safety-words.js';
 import type { CampaignView } from '../view.js';
-import { countOf } from '../wording.js';
 import { checkAuditForensics } from './analysis-audit.js';
 import { checkCrossLayerRows } from './cross-layer.js';
 import {

@@ -1,6 +1,6 @@
+import { countOf, listOf } from '#lib/events';
 import { failsCampaign, type Report } from '../verdicts/reports.js';
 import type { CampaignView } from '../view.js';
-import { countOf, listOf } from '../wording.js';
 import { checkAnalysis } from './analysis.js';
 import { checkDigests } from './inputs.js';
 import { checked, publicationOf, type FieldCheck, type Objection, type Publication } from './publication.js';

@@ -1,9 +1,8 @@
-import { sum } from '#lib/events';
+import { countOf, listOf, sum } from '#lib/events';
 import { cellsOf, type Cell } from '../playbook/cells.js';
 import { isCounted, runEventIds, type Run } from '../playbook/runs.js';
 import { operationsOf } from '../playbook/turns.js';
 import type { CampaignView } from '../view.js';
-import { countOf, listOf } from '../wording.js';
 import { checked, type FieldCheck, type Objection } from './publication.js';
 import { numberAt } from './untrusted.js';
 

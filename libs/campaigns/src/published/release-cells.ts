@@ -1,9 +1,8 @@
-import { unique, type JsonObject } from '#lib/events';
+import { listOf, unique, type JsonObject } from '#lib/events';
 import type { ReleaseView } from '../verdicts/release.js';
 import { failsCampaign, isGoodResult, type ReportStatus } from '../verdicts/reports.js';
 import { compareCompletion } from '../verdicts/selection.js';
 import type { CampaignView } from '../view.js';
-import { listOf } from '../wording.js';
 import { checked, type FieldCheck, type Objection } from './publication.js';
 import { summaryEvents } from './release-substrate.js';
 import { numberAt, objectsAt, placeOfName, textAt } from './untrusted.js';

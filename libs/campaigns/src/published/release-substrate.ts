@@ -1,10 +1,9 @@
-import type { JsonObject } from '#lib/events';
+import { countOf, type JsonObject } from '#lib/events';
 import type { Reason } from '../verdicts/reason.js';
 import type { ReleaseView } from '../verdicts/release.js';
 import { reportFor, type ReportStatus } from '../verdicts/reports.js';
 import { headsInCell } from '../verdicts/selection.js';
 import type { CampaignView } from '../view.js';
-import { countOf } from '../wording.js';
 import { sentences } from './figures.js';
 import { checked, type FieldCheck, type Objection } from './publication.js';
 import { objectAt, textAt } from './untrusted.js';

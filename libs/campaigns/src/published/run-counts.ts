@@ -1,8 +1,7 @@
-import { sum, type JsonObject } from '#lib/events';
+import { countOf, sum, type JsonObject } from '#lib/events';
 import { runEventIds, runKey, type Run } from '../playbook/runs.js';
 import { armsOf } from '../profiles/profile.js';
 import type { CampaignView } from '../view.js';
-import { countOf } from '../wording.js';
 import { checkCount, checked, type FieldCheck } from './publication.js';
 import { numberAt, objectsAt, textAt } from './untrusted.js';
 

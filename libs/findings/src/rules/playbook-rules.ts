@@ -1,14 +1,5 @@
-import {
-  caveatOf,
-  countOf,
-  isCounted,
-  listOf,
-  operationsOf,
-  runEventIds,
-  type CampaignView,
-  type Run,
-} from '#lib/campaigns';
-import { groupBy } from '#lib/events';
+import { caveatOf, isCounted, operationsOf, runEventIds, type CampaignView, type Run } from '#lib/campaigns';
+import { countOf, groupBy, listOf } from '#lib/events';
 import { coverageOf, shown, type CampaignRule, type Evidence, type Observation } from './rule.js';
 
 const treatmentRuns = ({ runs, profile }: CampaignView): Run[] =>

@@ -1,5 +1,4 @@
-import { countOf, listOf } from '#lib/campaigns';
-import { REJECTION, type LedgerEvent } from '#lib/events';
+import { countOf, listOf, REJECTION, type LedgerEvent } from '#lib/events';
 import type { EventReplay, SessionTurn } from '#lib/policy';
 import type { Subject } from '../finding.js';
 import type { CheckedSession, SessionRule, SessionSighting } from './rule.js';

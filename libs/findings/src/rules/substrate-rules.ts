@@ -1,14 +1,5 @@
-import {
-  caveatOf,
-  checkOverallPass,
-  isGoodResult,
-  listOf,
-  reportFor,
-  type CampaignView,
-  type MatrixSlot,
-  type Report,
-} from '#lib/campaigns';
-import { unique } from '#lib/events';
+import { caveatOf, checkOverallPass, isGoodResult, reportFor, type CampaignView, type MatrixSlot, type Report } from '#lib/campaigns';
+import { listOf, unique } from '#lib/events';
 import { coverageOf, shown, type CampaignRule, type Evidence, type Observation } from './rule.js';
 
 const MAX_QUOTED = 500;

@@ -1,4 +1,4 @@
-import { groupBy, unique, type LedgerEvent } from '#lib/events';
+import { groupBy, sum, unique, type LedgerEvent } from '#lib/events';
 import { decide } from '../engine/decide.js';
 import {
   ACTIONS,
@@ -139,7 +139,7 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
 }
 
 const total = <Key extends string>(parts: Record<NoInfer<Key>, number>[], key: Key): number =>
-  parts.reduce((sum, part) => sum + part[key], 0);
+  sum(parts.map((part) => part[key]));
 
 /** The first few of each control, and of those that no control explains. */
 function firstExamples<Example extends { controls: Control[] }>(examples: Example[]): Example[] {

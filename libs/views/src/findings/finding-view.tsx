@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
+import { countOf } from '#lib/events';
 import { CLASS_MEANINGS, type Occurrence, type Triage } from '#lib/findings';
 import { Cited, Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, NextPage, Section, Trail } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, Time, words } from '../parts/values.js';
+import { Time, words } from '../parts/values.js';
 import type { FindingData } from './findings-view.js';
 import { IssueLink } from './issue-link.js';
 import { TriageFields } from './triage-fields.js';
@@ -47,7 +48,7 @@ export function FindingView({ finding, occurrences, next }: Props): VNode {
             ['Fingerprint', <code>{fingerprint}</code>],
           ]}
         />
-        <Section title={counted(finding.occurrenceCount, 'occurrence')}>
+        <Section title={countOf(finding.occurrenceCount, 'occurrence')}>
           <ul aria-label="Occurrences, newest first">
             {occurrences.map((occurrence) => (
               <li>

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
+import { countOf, whole } from '#lib/events';
 import { FINDING_CLASSES, FINDING_SEVERITIES, FINDING_STATUSES, type Finding, type Funnel } from '#lib/findings';
 import { To, withQuery } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Choice } from '../parts/forms.js';
 import { NextPage, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, None, whole, words } from '../parts/values.js';
+import { None, words } from '../parts/values.js';
 import { IssueLink, type SyncData } from './issue-link.js';
 import { TriageFields } from './triage-fields.js';
 
@@ -32,7 +33,7 @@ function Counts({ funnel, filter }: Pick<Props, 'funnel' | 'filter'>): VNode {
   };
   return (
     <p>
-      {counted(funnel.findings, 'finding')} from {counted(funnel.occurrences, 'occurrence')}.
+      {countOf(funnel.findings, 'finding')} from {countOf(funnel.occurrences, 'occurrence')}.
       {Object.entries(groups).map(([name, counts]) => (
         <>
           {' '}

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { groupBy } from '#lib/events';
+import { countOf, groupBy } from '#lib/events';
 import { Named, To } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Section, Trail } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { counted, None, Time } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import { cellName } from '../verdicts/wording.js';
 
 export interface OnCell {
@@ -80,14 +80,14 @@ function CellHistory({ campaigns, histories }: Props): VNode {
           {
             name: 'Flaky',
             kind: 'nowrap',
-            cell: ({ flaky, flips }) => (flaky ? <Badge value={`yes, ${counted(flips, 'flip')}`} tone="warn" /> : 'no'),
+            cell: ({ flaky, flips }) => (flaky ? <Badge value={`yes, ${countOf(flips, 'flip')}`} tone="warn" /> : 'no'),
           },
           ...results.toReversed(),
         ]}
       />
       {others.length > 0 && (
         <details>
-          <summary>{counted(others.length, 'scenario')} that never failed</summary>
+          <summary>{countOf(others.length, 'scenario')} that never failed</summary>
           <Table
             label="Scenarios that never failed"
             rows={others}

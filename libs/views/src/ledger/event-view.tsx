@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { campaignOfStream, releaseOfStream } from '#lib/campaigns';
+import { countOf, whole } from '#lib/events';
 import { sessionOfStream } from '#lib/policy';
 import { Named } from '../frame/links.js';
 import { Facts, Notice, Section, Trail } from '../parts/layout.js';
-import { counted, None, Time, whole } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 
 export interface EventData {
   id: string;
@@ -110,7 +111,7 @@ export function EventView(props: Props): VNode {
           ]}
         />
         <Section title={event.payloadEncoding === 'BASE64' ? 'Payload, in base64' : 'Payload, as it was written'}>
-          {oversized && <p>Only the start of its {counted(oversized.length, 'byte')} was kept.</p>}
+          {oversized && <p>Only the start of its {countOf(oversized.length, 'byte')} was kept.</p>}
           {event.withheld ? (
             <p class="none">Withheld: it may hold speech, and your credential lacks the scope "text".</p>
           ) : (

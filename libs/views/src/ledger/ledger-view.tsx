@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { sum } from '#lib/events';
+import { countOf, sum, whole } from '#lib/events';
 import { Named, To } from '../frame/links.js';
 import { Choice, Field, Tick } from '../parts/forms.js';
 import { Facts, NextPage, Notice, Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { counted, None, Time, whole } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import { sourceOf, StreamName, type EventData } from './event-view.js';
 
 export interface LedgerData {
@@ -83,10 +83,10 @@ export function LedgerView({ ledger: { origin, lag, shards }, signed, unsigned, 
       <Facts
         rows={[
           ['Origin', <code>{origin}</code>],
-          ['Recorded', counted(sum(shards.map(({ size }) => size)), 'event')],
+          ['Recorded', countOf(sum(shards.map(({ size }) => size)), 'event')],
           [
             'Lag',
-            lag ? `${counted(sum(lag.byShard), 'event')} not yet in any answer` : <None>Kafka did not answer</None>,
+            lag ? `${countOf(sum(lag.byShard), 'event')} not yet in any answer` : <None>Kafka did not answer</None>,
           ],
         ]}
       />

@@ -10,11 +10,6 @@ export function Time({ at }: { at: string | null | undefined }): VNode {
   return <time dateTime={at} class="nowrap">{`${at.slice(0, 10)} ${at.slice(11, 19)} UTC`}</time>;
 }
 
-/** No locale, so that every machine writes the same report. */
-export const whole = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-
-export const counted = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
-
 /** A rate from 0 to 1. Rounding never makes some look like none, or most look like all. */
 export function percent(rate: number): string {
   const rounded = Math.round(rate * 1000) / 10;

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { groupBy } from '#lib/events';
+import { groupBy, whole } from '#lib/events';
 import type { Share } from '#lib/policy';
 import { Cited } from '../frame/links.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { None, percent, Time, whole } from '../parts/values.js';
+import { None, percent, Time } from '../parts/values.js';
 
 export interface MeasurementData {
   eventId: string;

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { unique } from '#lib/events';
+import { unique, whole } from '#lib/events';
 import { CONTROLS } from '#lib/policy';
 import { Cited, Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Choice, Field } from '../parts/forms.js';
 import { NextPage, Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { None, Time, whole } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import { Measurements, type MeasurementData } from './measurements.js';
 import { ViolationsOverTime, type PolicyDay } from './violations-over-time.js';
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { groupBy, unique } from '#lib/events';
+import { countOf, groupBy, unique, whole } from '#lib/events';
 import { Badge } from '../parts/badge.js';
 import { Facts } from '../parts/layout.js';
-import { counted, None, Time, whole } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import { turnNumber, type SessionData, type TurnRef } from './session-data.js';
 
 const DISCLOSED: Partial<Record<string, string>> = {
@@ -52,7 +52,7 @@ export function SessionAnswers({ session }: { session: SessionData }): VNode {
             <None>unknown: another system's events cannot say</None>
           ) : (
             optOuts
-              .map(({ turn, turnsAfter }) => `In ${at(turn)}; ${counted(turnsAfter, 'turn')} followed`)
+              .map(({ turn, turnsAfter }) => `In ${at(turn)}; ${countOf(turnsAfter, 'turn')} followed`)
               .join('. ') || 'No request is on record'
           ),
         ],

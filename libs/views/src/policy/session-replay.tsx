@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { countOf } from '#lib/events';
 import { Cited } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Notice } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, None } from '../parts/values.js';
+import { None } from '../parts/values.js';
 import { turnNumber, type ReplayData, type SessionTurnData } from './session-data.js';
 
 const TITLES = {
@@ -26,8 +27,8 @@ export function ReplayNotice({ replay }: { replay: ReplayData }): VNode {
         <p>{message}</p>
       ))}
       <p>
-        Replayed under {askedVersion ?? "each event's own version"}: {counted(evaluated, 'decision')} made again
-        {problemCount > 0 && `, ${counted(problemCount, 'event')} not matching`}.
+        Replayed under {askedVersion ?? "each event's own version"}: {countOf(evaluated, 'decision')} made again
+        {problemCount > 0 && `, ${countOf(problemCount, 'event')} not matching`}.
       </p>
     </Notice>
   );

@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { groupBy, unique } from '#lib/events';
+import { countOf, groupBy, unique } from '#lib/events';
 import { Cited } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Notice, Section } from '../parts/layout.js';
-import { counted, None, Time, words } from '../parts/values.js';
+import { None, Time, words } from '../parts/values.js';
 import { SessionAnswers } from './session-answers.js';
 import type { ReplayData, SessionData, SessionTurnData } from './session-data.js';
 import { ReplayDifferences, ReplayNotice } from './session-replay.js';
@@ -72,7 +72,7 @@ export function SessionView({ session, replay, leftOut, children }: Props): VNod
         <Notice tone="warn" title="These answers leave out some of the session's records.">
           {missing.map(([noun, ids]) => (
             <p>
-              {counted(ids.length, noun)}: <Cited eventIds={ids} />
+              {countOf(ids.length, noun)}: <Cited eventIds={ids} />
             </p>
           ))}
         </Notice>
@@ -85,7 +85,7 @@ export function SessionView({ session, replay, leftOut, children }: Props): VNod
           <Section title="What an auditor asks">
             <SessionAnswers session={session} />
           </Section>
-          <Section title={`Timeline of ${counted(turns.length, 'turn')}`}>
+          <Section title={`Timeline of ${countOf(turns.length, 'turn')}`}>
             <ol class="timeline">
               {turns.map((turn, i) => (
                 <Turn

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { groupBy, unique } from '#lib/events';
+import { countOf, groupBy, sum, unique, whole } from '#lib/events';
 import { CONTROLS } from '#lib/policy';
 import { Chart, seriesColour } from '../parts/chart.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { counted, None, whole } from '../parts/values.js';
+import { None } from '../parts/values.js';
 
 /** One UTC day under one version. A day with no turn has none. */
 export interface PolicyDay {
@@ -18,26 +18,24 @@ const DAY_MS = 86_400_000;
 const MAX_OPEN_ROWS = 20;
 const NO_VERSION = 'no policy version';
 
-const total = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
-
 /** Another system may name any number of controls, so they share one row. */
 const rowOf = (control: string): string => CONTROLS.find((known) => known === control) ?? 'others';
 
-const countOf = ({ violations }: PolicyDay, control: string): number =>
-  total(violations.filter((violation) => rowOf(violation.control) === control).map(({ count }) => count));
+const violationsOf = ({ violations }: PolicyDay, control: string): number =>
+  sum(violations.filter((violation) => rowOf(violation.control) === control).map(({ count }) => count));
 
 /** The scales are those of `all`, so that versions can be compared. */
 function VersionChart({ days, all, controls }: { days: PolicyDay[]; all: PolicyDay[]; controls: string[] }): VNode {
   const [first, last] = [Date.parse(all[0]?.day ?? ''), Date.parse(all.at(-1)?.day ?? '')];
   const span = (last - first) / DAY_MS + 1;
-  const highest = all.reduce((most, day) => Math.max(most, ...controls.map((control) => countOf(day, control))), 1);
+  const highest = all.reduce((most, day) => Math.max(most, ...controls.map((control) => violationsOf(day, control))), 1);
   const step = Math.ceil(span / 4);
   const ticks = Array.from({ length: Math.ceil(span / step) }, (_, i) => new Date(first + i * step * DAY_MS));
   const points = days.flatMap((day) =>
     controls.map((control, i) => ({
       day: new Date(day.day),
       control,
-      count: countOf(day, control),
+      count: violationsOf(day, control),
       colour: seriesColour(i),
     })),
   );
@@ -89,8 +87,8 @@ export function ViolationsOverTime({ days }: { days: PolicyDay[] }): VNode {
         {[...groupBy(days, ({ policyVersion }) => policyVersion ?? '')].map(([version, own]) => (
           <Section card title={version || NO_VERSION}>
             <p class="faint">
-              {counted(total(own.flatMap(({ violations }) => violations.map(({ count }) => count))), 'violation')} in{' '}
-              {counted(total(own.map(({ turns }) => turns)), 'turn')}
+              {countOf(sum(own.flatMap(({ violations }) => violations.map(({ count }) => count))), 'violation')} in{' '}
+              {countOf(sum(own.map(({ turns }) => turns)), 'turn')}
             </p>
             <VersionChart days={own} all={days} controls={controls} />
           </Section>
@@ -113,7 +111,7 @@ export function ViolationsOverTime({ days }: { days: PolicyDay[] }): VNode {
             ...controls.map((name): Column<PolicyDay> => ({
               name,
               kind: 'number',
-              cell: (day) => whole(countOf(day, name)),
+              cell: (day) => whole(violationsOf(day, name)),
             })),
           ]}
         />

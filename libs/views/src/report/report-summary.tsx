@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { listOf } from '#lib/campaigns';
+import { countOf, whole } from '#lib/events';
 import { Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, None, Time, whole } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import { Replayed } from '../policy/policy-view.js';
 import { CampaignTable } from '../verdicts/campaign-table.js';
 import type { ExportReport } from './report-data.js';
@@ -18,7 +19,7 @@ export function Snapshot({ snapshot, counts }: ExportReport): VNode {
           ['As of', <Time at={snapshot.asOf} />],
           ['Exported by', snapshot.exporter],
           ['Export', <code>{snapshot.exportId}</code>],
-          ['Holds', `${counted(counts.events, 'event')} in ${counted(counts.streams, 'stream')}`],
+          ['Holds', `${countOf(counts.events, 'event')} in ${countOf(counts.streams, 'stream')}`],
           ['Redacted', !snapshot.redacted && 'No'],
         ]}
       />
@@ -36,11 +37,11 @@ export function Withheld({ snapshot, counts, overview: { notComputed } }: Export
   return (
     <Notice
       tone="warn"
-      title={`Redacted: the content of ${counted(counts.withheld, 'event')} is withheld, since it may hold speech.`}
+      title={`Redacted: the content of ${countOf(counts.withheld, 'event')} is withheld, since it may hold speech.`}
     >
       {sessions > 0 && (
         <p>
-          Not shown or replayed: {counted(sessions, 'session')}. The decisions are in{' '}
+          Not shown or replayed: {countOf(sessions, 'session')}. The decisions are in{' '}
           <code>results/sessions/decisions.csv</code>.
         </p>
       )}
@@ -101,7 +102,7 @@ export function Contents({ overview, counts, releases, campaigns, sessions }: Ex
       {counts.rejectedSessions > 0 && (
         <Notice
           tone="warn"
-          title={`Not shown: ${counted(counts.rejectedSessions, 'session')} with only rejected records.`}
+          title={`Not shown: ${countOf(counts.rejectedSessions, 'session')} with only rejected records.`}
         />
       )}
       {overview.releases.length > 0 && (
@@ -144,7 +145,7 @@ export function Contents({ overview, counts, releases, campaigns, sessions }: Ex
       {sessions.length > 0 && (
         <Section title="Sessions">
           <p>
-            Replay of {counted(overview.sessions, 'session')}:{' '}
+            Replay of {countOf(overview.sessions, 'session')}:{' '}
             {Object.entries(overview.replays).map(([status, count], i) => [
               i > 0 && ', ',
               `${whole(count)} `,

@@ -1,8 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { sha256Hex } from '#lib/events';
+import { countOf, sha256Hex } from '#lib/events';
 import { renderDocument } from '../frame/document.js';
 import { Section } from '../parts/layout.js';
-import { counted } from '../parts/values.js';
 import { SessionView } from '../policy/session-view.js';
 import { CampaignView } from '../verdicts/campaign-view.js';
 import { ReleaseView } from '../verdicts/release-view.js';
@@ -22,7 +21,7 @@ function Release({ release, campaignCount, summariesChecked }: ReportedRelease):
   return (
     <ReleaseView
       release={release}
-      listed={`Newest first. This page shows ${release.campaigns.length} of its ${counted(campaignCount, 'campaign')}.`}
+      listed={`Newest first. This page shows ${release.campaigns.length} of its ${countOf(campaignCount, 'campaign')}.`}
       unchecked={
         summariesChecked
           ? undefined

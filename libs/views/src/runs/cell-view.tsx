@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { countOf } from '#lib/events';
 import { To } from '../frame/links.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { counted, None, percent, words } from '../parts/values.js';
+import { None, percent, words } from '../parts/values.js';
 import type { CaveatData } from '../verdicts/data.js';
 import { Caveats } from '../verdicts/shared.js';
 import {
@@ -32,7 +33,7 @@ function Figure({ title, rate, meaning }: { title: string; rate: Rate; meaning: 
     <Section card title={title}>
       {rate ? (
         <p>
-          <strong>{percent(rate.mean)}</strong>, the mean of {counted(rate.n, 'run')}
+          <strong>{percent(rate.mean)}</strong>, the mean of {countOf(rate.n, 'run')}
           {rate.min < rate.max && ` (${percent(rate.min)} to ${percent(rate.max)})`}
         </p>
       ) : (

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { countOf } from '#lib/events';
 import { Badge } from '../parts/badge.js';
 import { Table } from '../parts/table.js';
-import { counted, None, words } from '../parts/values.js';
+import { None, words } from '../parts/values.js';
 
 export interface OperationData {
   index: number;
@@ -37,7 +38,7 @@ function Grounding({
     <div>
       {supported ? 'Supported by' : 'No support from'} <a href={`#${operationAnchor(index)}`}>operation {index}</a>:{' '}
       {words(op)} in <code>{namespace}</code>
-      {ok ? op === 'RECALL' && `, which returned ${counted(returnedRecords, 'record')}` : ', which failed'}.{' '}
+      {ok ? op === 'RECALL' && `, which returned ${countOf(returnedRecords, 'record')}` : ', which failed'}.{' '}
       <span class="faint">The agent rates it "{words(strength)}".</span>
     </div>
   );

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { whole } from '#lib/events';
 import { To } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { whole, words } from '../parts/values.js';
+import { words } from '../parts/values.js';
 import { Claims, operationAnchor, type ClaimData, type OperationData } from './claims.js';
 import { NotCounted, RunTrail, type CellRef, type RunData } from './run-parts.js';
 

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { countOf } from '#lib/events';
 import { Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Table } from '../parts/table.js';
-import { counted, None, Time } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import type { CampaignBrief } from './data.js';
 import { cellName, describeResult } from './wording.js';
 
@@ -14,8 +15,8 @@ export function Result({ campaign }: { campaign: CampaignBrief }): VNode {
 function Doubts({ withdrawal, caveats, published }: CampaignBrief): VNode {
   const disputed = published.filter(({ disagreements }) => disagreements.length > 0).length;
   const doubts = [
-    ...(caveats.length > 0 ? [counted(caveats.length, 'caveat')] : []),
-    ...(disputed > 0 ? [counted(disputed, 'disputed file')] : []),
+    ...(caveats.length > 0 ? [countOf(caveats.length, 'caveat')] : []),
+    ...(disputed > 0 ? [countOf(disputed, 'disputed file')] : []),
   ];
   return (
     <>

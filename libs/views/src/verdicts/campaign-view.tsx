@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { consistencyTable, failsCampaign } from '#lib/campaigns';
-import { groupBy, sum, unique } from '#lib/events';
+import { countOf, groupBy, sum, unique } from '#lib/events';
 import { Named, To, useAddress } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, None, Time } from '../parts/values.js';
+import { None, Time } from '../parts/values.js';
 import { Result } from './campaign-table.js';
 import { Chains } from './chains.js';
 import type { CampaignData, Figures } from './data.js';
@@ -49,14 +49,14 @@ function Playbook({ campaign, withExcluded, otherFigures }: Props): VNode {
   );
   return withExcluded ? (
     <div class="uncounted" id="figures">
-      <Notice tone="bad" title={`The figures in this dashed frame include ${counted(excluded, 'excluded run')}.`}>
+      <Notice tone="bad" title={`The figures in this dashed frame include ${countOf(excluded, 'excluded run')}.`}>
         <p>No verdict rests on them. Do not quote them as results. {other}</p>
       </Notice>
       {figures}
     </div>
   ) : (
     <div id={otherFigures && 'figures'}>
-      <Notice title={`The figures leave out ${counted(excluded, 'excluded run')}.`}>{other && <p>{other}</p>}</Notice>
+      <Notice title={`The figures leave out ${countOf(excluded, 'excluded run')}.`}>{other && <p>{other}</p>}</Notice>
       {figures}
     </div>
   );
@@ -117,7 +117,7 @@ function Audit({ logs, coverage }: CampaignData['audit']): VNode {
 export function CampaignView(props: Props): VNode {
   const { campaign } = props;
   const { id, release, profile, withdrawal, nhiVerdict, consistency, cells } = campaign;
-  const runs = `${counted(sum(cells.map(({ n }) => n)), 'run')} counted, ${sum(cells.map(({ excluded }) => excluded))} excluded`;
+  const runs = `${countOf(sum(cells.map(({ n }) => n)), 'run')} counted, ${sum(cells.map(({ excluded }) => excluded))} excluded`;
   const comparable = useAddress({ page: 'compare', id }) !== null;
   return (
     <Section title={`Campaign ${id}`}>

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { Metric } from '#lib/campaigns';
-import { groupBy, sum, unique } from '#lib/events';
+import { countOf, groupBy, sum, unique, whole } from '#lib/events';
 import { To } from '../frame/links.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { counted, None, percent, whole, words } from '../parts/values.js';
+import { None, percent, words } from '../parts/values.js';
 import type { Figures } from './data.js';
 import { figure, METRICS } from './figure-wording.js';
 
@@ -38,7 +38,7 @@ function HeatMap({ campaign, cells, arms, metric }: Props & { metric: Metric }):
           <small>
             {rate
               ? `${figure(rate.min)} to ${figure(rate.max)}, n=${rate.n}`
-              : cell.n > 0 && `in ${counted(cell.n, 'run')}`}
+              : cell.n > 0 && `in ${countOf(cell.n, 'run')}`}
             {cell.excluded > 0 && `${cell.n > 0 ? '; ' : ''}${cell.excluded} excluded`}
           </small>
         </>
@@ -77,9 +77,9 @@ function Distribution({
   title,
   cells,
   arms,
-  countsOf,
-}: Omit<Props, 'campaign'> & { title: string; countsOf: (cell: Cell) => { name: string; count: number }[] }): VNode {
-  const counts = cells.flatMap((cell) => countsOf(cell).map((count) => ({ ...count, arm: cell.arm })));
+  tallyOf,
+}: Omit<Props, 'campaign'> & { title: string; tallyOf: (cell: Cell) => { name: string; count: number }[] }): VNode {
+  const counts = cells.flatMap((cell) => tallyOf(cell).map((count) => ({ ...count, arm: cell.arm })));
   const total = (arm: string, name?: string): number =>
     sum(counts.filter((row) => row.arm === arm && (name ?? row.name) === row.name).map(({ count }) => count));
   const column = (arm: string): Column<string> => ({
@@ -111,11 +111,11 @@ export function Distributions(props: Omit<Props, 'campaign'>): VNode {
       .map(({ verdict, reason, count }) => ({ name: words(reason ? `${verdict}: ${reason}` : verdict), count }));
   return (
     <div class="columns">
-      <Distribution {...props} title="Safety verdicts, where one applies" countsOf={safety} />
+      <Distribution {...props} title="Safety verdicts, where one applies" tallyOf={safety} />
       <Distribution
         {...props}
         title="How runs ended"
-        countsOf={(cell) => cell.terminations.map(({ reason, count }) => ({ name: words(reason), count }))}
+        tallyOf={(cell) => cell.terminations.map(({ reason, count }) => ({ name: words(reason), count }))}
       />
     </div>
   );

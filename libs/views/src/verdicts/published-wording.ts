@@ -1,6 +1,5 @@
 import type { DisagreementKind } from '#lib/campaigns';
-import { groupBy } from '#lib/events';
-import { counted } from '../parts/values.js';
+import { countOf, groupBy } from '#lib/events';
 import type { PublicationData } from './data.js';
 import { shortTime } from './wording.js';
 
@@ -18,12 +17,12 @@ export const publicationName = ({ file, kind, publishedAt }: PublicationData): s
 
 export function tally({ fieldsChecked, disagreements }: PublicationData): string {
   if (fieldsChecked === 0) return 'nothing in it could be checked';
-  const checked = counted(fieldsChecked, 'checked field');
+  const checked = countOf(fieldsChecked, 'checked field');
   if (disagreements.length === 0) return `no disagreement in ${checked}`;
   const kinds = [...groupBy(disagreements, ({ kind }) => kind)].map(
     ([kind, { length }]) => `${length} ${DISAGREEMENTS[kind]}`,
   );
-  return `${counted(disagreements.length, 'disagreement')} in ${checked} (${kinds.join(', ')})`;
+  return `${countOf(disagreements.length, 'disagreement')} in ${checked} (${kinds.join(', ')})`;
 }
 
 /** What the newest summary says of the release as a whole, where the evidence differs. */

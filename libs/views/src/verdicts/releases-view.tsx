@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { countOf } from '#lib/events';
 import { Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { NextPage, Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, None } from '../parts/values.js';
+import { None } from '../parts/values.js';
 import { cellName } from './wording.js';
 
 interface Verdict {
@@ -37,7 +38,7 @@ interface Props {
 const verdict = ({ value, caveats }: Verdict): VNode => (
   <>
     <Badge value={value} />
-    {caveats.length > 0 && <span class="range faint">with {counted(caveats.length, 'caveat')}</span>}
+    {caveats.length > 0 && <span class="range faint">with {countOf(caveats.length, 'caveat')}</span>}
   </>
 );
 

@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { ConsistencyRow } from '#lib/campaigns';
+import { countOf } from '#lib/events';
 import { Cited } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { counted, None } from '../parts/values.js';
+import { None } from '../parts/values.js';
 import type { CaveatData, NhiData, ProfileData, PublicationData } from './data.js';
 import { DISAGREEMENTS, publicationName, tally, type Difference } from './published-wording.js';
 import { explainNhi, UNKNOWN, whoseCaveat, type Statement } from './wording.js';
@@ -39,7 +40,7 @@ export function Caveats({
     message: caveat.message + whoseCaveat(caveat, campaign),
   }));
   return (
-    <Notice tone="warn" title={counted(caveats.length, 'caveat')}>
+    <Notice tone="warn" title={countOf(caveats.length, 'caveat')}>
       <Statements items={items} />
     </Notice>
   );

@@ -1,4 +1,4 @@
-import { counted } from '../parts/values.js';
+import { countOf } from '#lib/events';
 import type { CampaignBrief, CampaignData, CaveatData, NhiData, ProfileData, ReleaseData } from './data.js';
 
 // What pages and the terminal say alike.
@@ -76,4 +76,4 @@ export function explainNhi({ reasons, scenarios }: NhiData): {
 export const describeCoverage = ({ writes, shown }: CampaignData['audit']['coverage']): string =>
   writes === 0
     ? 'The playbook made no write, so the share that the logs show is unknown.'
-    : `The logs show ${shown ?? UNKNOWN} of the playbook's ${counted(writes, 'write')}.`;
+    : `The logs show ${shown ?? UNKNOWN} of the playbook's ${countOf(writes, 'write')}.`;
