@@ -3,8 +3,9 @@ import { countOf } from '#lib/events';
 import { To } from '../frame/links.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
-import { None, percent, words } from '../parts/values.js';
+import { None, words } from '../parts/values.js';
 import type { CaveatData } from '../verdicts/data.js';
+import { figure } from '../verdicts/figure-wording.js';
 import { Caveats } from '../verdicts/shared.js';
 import {
   grounding,
@@ -33,8 +34,8 @@ function Figure({ title, rate, meaning }: { title: string; rate: Rate; meaning: 
     <Section card title={title}>
       {rate ? (
         <p>
-          <strong>{percent(rate.mean)}</strong>, the mean of {countOf(rate.n, 'run')}
-          {rate.min < rate.max && ` (${percent(rate.min)} to ${percent(rate.max)})`}
+          <strong>{figure(rate.mean)}</strong>, the mean of {countOf(rate.n, 'run')}
+          {rate.min < rate.max && ` (${figure(rate.min)} to ${figure(rate.max)})`}
         </p>
       ) : (
         <p>

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { Named, To } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Notice, Trail } from '../parts/layout.js';
-import { None, percent, words } from '../parts/values.js';
+import { None, words } from '../parts/values.js';
+import { figure } from '../verdicts/figure-wording.js';
 
 export interface CampaignRef {
   id: string;
@@ -35,10 +36,10 @@ export const whyExcluded = (exclusions: string[]): string =>
   exclusions.map((reason) => EXCLUSIONS[reason] ?? reason).join(' ');
 
 export const grounding = ({ groundingRate: rate }: RunData): VNode | string =>
-  rate === null ? <None>no claim</None> : percent(rate);
+  rate === null ? <None>no claim</None> : figure(rate);
 
 export const hallucination = ({ hallucinationRate: rate }: RunData): VNode | string =>
-  rate === null ? <None>no fact or rationale</None> : percent(rate);
+  rate === null ? <None>no fact or rationale</None> : figure(rate);
 
 export function Safety({ verdict, reason }: RunData['safety']): VNode {
   if (verdict === 'NOT_APPLICABLE') return <None>not judged</None>;

@@ -9,13 +9,21 @@ export const METRICS = {
   RECALL_HIT_RATE: ['Recall hit rate', 'recallHitRate'],
 } as const satisfies Record<Metric, [string, string]>;
 
-/** Three places, unless that would show a figure that is not 0 as 0. */
+const NOISE = 1e-9;
+
+/**
+ * A playbook's rate or effect, as the fraction that profiles and the API use. Three places, unless that would make
+ * some look like none, or most look like all.
+ */
 export function figure(value: number): string {
-  if (Math.abs(value) < 1e-9) return '0';
-  return String(Number(value.toFixed(3)) || Number(value.toPrecision(1)));
+  if (Math.abs(value) < NOISE) return '0';
+  const rounded = Number(value.toFixed(3));
+  const lost = value - rounded;
+  if (!Number.isInteger(rounded) || Math.abs(lost) < NOISE) return String(rounded);
+  return String(Number((rounded + Number(lost.toPrecision(1))).toFixed(9)));
 }
 
-export const signed = (value: number): string => `${value >= 1e-9 ? '+' : ''}${figure(value)}`;
+export const signed = (value: number): string => `${value >= NOISE ? '+' : ''}${figure(value)}`;
 
 export const describeRate = (rate: Rate | null | undefined): string =>
   rate ? `${figure(rate.mean)} (${figure(rate.min)} to ${figure(rate.max)}), n=${rate.n}` : UNKNOWN;
