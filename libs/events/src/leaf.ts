@@ -15,6 +15,9 @@ export interface Leaf {
   contentHash: string;
 }
 
+/** Makes the compiler refuse a list of fields that leaves one out, an optional one included. */
+type Every<Fields> = Record<keyof Fields, unknown>;
+
 export function contentHashOf({
   salt,
   identity,
@@ -36,18 +39,21 @@ export function leafOf(event: LedgerEvent): Leaf {
     streamPosition: event.streamPosition,
     submitter: event.submitter,
     type: event.type,
-  };
+  } satisfies Every<Leaf>;
 }
 
 /** The hash of its canonical JSON. With the keys in order, JSON.stringify writes that, in a third of the time. */
 export function hashOfLeaf(leaf: Leaf): Buffer {
   const { conflictsWith, contentHash, decision, id, occurredAt, receivedAt, stream, streamPosition, submitter, type } =
     leaf;
+  const header =
+    decision &&
+    ({ action: decision.action, codes: decision.codes, policyVersion: decision.policyVersion } satisfies Every<DecisionHeader>);
   return hashLeaf(
     JSON.stringify({
       conflictsWith,
       contentHash,
-      decision: decision && { action: decision.action, codes: decision.codes, policyVersion: decision.policyVersion },
+      decision: header,
       id,
       occurredAt,
       receivedAt,
@@ -55,7 +61,7 @@ export function hashOfLeaf(leaf: Leaf): Buffer {
       streamPosition,
       submitter,
       type,
-    }),
+    } satisfies Every<Leaf>),
   );
 }
 
