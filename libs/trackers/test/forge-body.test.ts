@@ -6,7 +6,7 @@ import { contentOf, everywhere, FINGERPRINT, HOSTILE, OTHER_FINGERPRINT } from '
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 const foreign = withSection('', contentOf('Another.', { fingerprint: OTHER_FINGERPRINT }));
-const pieces = [...HOSTILE, foreign, ...'` ``` \\ [ ] ( ) * < > - 1. word'.split(' '), ' ', '\n', '\r', '\t', '\u2028'];
+const pieces = [...HOSTILE, foreign, ...'` ``` \\ [ ] ( ) * < > - . : , 1. word'.split(' '), ' ', '\n', '\r', '\t', '\u2028'];
 const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((parts) => `${parts.join('')}x`);
 const forAll = (check) => fc.assert(fc.property(texts, check), { seed: 8, numRuns: 300 });
 const tokensOf = (body) => markdown.parse(body, {}).flatMap((token) => token.children ?? [token]);
@@ -32,6 +32,15 @@ test('a reader sees the text that was given', () => {
   });
   expect(inertLine("It failed in 3 runs (37.5%), and didn't recover.")).not.toContain('`');
 });
+
+test.each([
+  ['NEEDS_REVIEW. Nobody has classified it.', '`NEEDS_REVIEW`. Nobody has classified it.'],
+  ['It failed on safety (NO_POLICY_REFUSAL).', 'It failed on safety (`NO_POLICY_REFUSAL`).'],
+  ['It failed (in A/cold), twice.', 'It failed (in `A/cold`), twice.'],
+  ['It called drop_all().', 'It called `drop_all()`.'],
+  ['Ask @team: now', 'Ask `@team`: now'],
+  ['See #1 .', 'See `#1 .`'],
+])('the punctuation of %j stays outside the code', (text, line) => expect(inertLine(text)).toBe(line));
 
 test("text can neither forge another finding's mark nor end the section", () => {
   forAll((text) => {

@@ -29,6 +29,13 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** Leaves outside what belongs to the sentence: a closing mark, and brackets that are no part of the text's own. */
+function codeSpanInSentence(text: string): string {
+  const [, opening = '', code = text, closing = ''] =
+    /^(\(?)([^\s()](?:[^()]*?[^\s()])??)(\)?[,.;:]?)$/.exec(text) ?? /^()(.*\S)([,.;:])$/.exec(text) ?? [];
+  return `${opening}${codeSpan(code)}${closing}`;
+}
+
 /** One line, in which everything from the first to the last word that might be markup is one code span. */
 export function inertLine(text: string): string {
   const words = oneLine(text).split(' ').filter(Boolean);
@@ -37,7 +44,7 @@ export function inertLine(text: string): string {
   const first = words.findIndex(mayAct);
   if (first < 0) return words.join(' ');
   const end = words.findLastIndex(mayAct) + 1;
-  return [...words.slice(0, first), codeSpan(words.slice(first, end).join(' ')), ...words.slice(end)].join(' ');
+  return [...words.slice(0, first), codeSpanInSentence(words.slice(first, end).join(' ')), ...words.slice(end)].join(' ');
 }
 
 /** The indent, which a renderer removes, keeps the text from starting a line as a section's mark does. */
