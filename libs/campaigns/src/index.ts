@@ -1,6 +1,7 @@
 export * from './evidence/campaign.js';
 export * from './evidence/facts.js';
 export * from './evidence/head.js';
+export { CampaignEvent, type Layer } from './evidence/kinds.js';
 export * from './formats/documents.js';
 export * from './formats/file-names.js';
 export * from './formats/turn.js';
@@ -34,7 +35,6 @@ export * from './audit/audit.js';
 export { BREAK_MEANINGS, type AuditBreak, type AuditLog, type BreakKind } from './audit/chain.js';
 export type { WriteCoverage } from './audit/coverage.js';
 export * from './caveats/caveats.js';
-export type { CaveatLayer } from './caveats/rule.js';
 export * from './published/campaign.js';
 export type { Disagreement, DisagreementKind, Publication, PublicationKind } from './published/publication.js';
 export * from './published/release.js';

@@ -1,19 +1,5 @@
 import { streamId, streamName } from '#lib/events';
 
-export const CampaignEvent = {
-  summary: 'probative.campaign.summary',
-  meta: 'probative.campaign.meta',
-  baseline: 'probative.campaign.baseline',
-  dryRun: 'probative.campaign.dry-run',
-  report: 'probative.campaign.report',
-  run: 'probative.campaign.run',
-  turn: 'probative.campaign.turn',
-  auditLine: 'probative.campaign.audit-line',
-  playbookSummary: 'probative.published.playbook-summary',
-  analysis: 'probative.published.analysis',
-  manifest: 'probative.published.manifest',
-} as const;
-
 export const RELEASE_SUMMARY = 'probative.published.release-summary';
 export const PROFILE = 'probative.profile';
 

@@ -1,5 +1,5 @@
 import { ID } from '@nestjs/graphql';
-import { CAVEAT_MEANINGS, type CaveatCode, type CaveatLayer } from '#lib/campaigns';
+import { CAVEAT_MEANINGS, type CaveatCode, type Layer } from '#lib/campaigns';
 import { enumOf, Has, Maybe, Shape } from '../graphql/describe.js';
 import { Cites } from '../ledger/cites.js';
 
@@ -11,7 +11,7 @@ const CodeEnum = enumOf<Code>('CaveatCode', 'A kind of reason to doubt a figure.
   PROJECTION_FAILED: 'An event is in the ledger, and a read model could not take it in.',
 });
 
-const LayerEnum = enumOf<CaveatLayer>('CaveatLayer', 'Which claim a caveat puts in doubt.', {
+const LayerEnum = enumOf<Layer>('CaveatLayer', 'Which claim a caveat puts in doubt.', {
   SUBSTRATE: 'That the substrate works.',
   PLAYBOOK: 'That it changes how agents behave.',
   BOTH: 'Both.',
@@ -21,7 +21,7 @@ const LayerEnum = enumOf<CaveatLayer>('CaveatLayer', 'Which claim a caveat puts 
 export class CaveatType extends Cites {
   @Has(CodeEnum, 'Stable, for programs.') code!: Code;
   @Has(String, 'A sentence, for people.') message!: string;
-  @Has(LayerEnum, 'Which claim it puts in doubt.') layer!: CaveatLayer;
+  @Has(LayerEnum, 'Which claim it puts in doubt.') layer!: Layer;
   @Maybe(String, 'Set when the cause lies in one playbook scenario.') scenario?: string;
   @Maybe(String, 'Set when the cause lies in one arm.') arm?: string;
   @Maybe(ID, "The campaign that it is about. Null when it is about the release's own events.") campaignId!:

@@ -1,10 +1,11 @@
 import { unique } from '#lib/events';
+import type { Layer } from '../evidence/kinds.js';
 import type { CampaignView } from '../view.js';
 import { harnessRules } from './harness-rules.js';
 import { integrityRules } from './integrity-rules.js';
 import { memoryRules } from './memory-rules.js';
 import { profileRules } from './profile-rules.js';
-import { inCell, type CaveatLayer, type CaveatRule, type CellName, type Doubt, type Scope } from './rule.js';
+import { inCell, type CaveatRule, type CellName, type Doubt, type Scope } from './rule.js';
 import { runRules } from './run-rules.js';
 
 const RULES = { ...memoryRules, ...runRules, ...harnessRules, ...integrityRules, ...profileRules };
@@ -14,7 +15,7 @@ export type CaveatCode = keyof typeof RULES;
 /** A reason to doubt a figure. It never changes one. */
 export interface Caveat extends Doubt {
   code: CaveatCode;
-  layer: CaveatLayer;
+  layer: Layer;
 }
 
 const rules = Object.entries(RULES) as [CaveatCode, CaveatRule][];
@@ -36,7 +37,7 @@ function caveatsIn(view: CampaignView, cell: CellName | null): Caveat[] {
   });
 }
 
-const without = (other: CaveatLayer, caveats: Caveat[]): Caveat[] =>
+const without = (other: Layer, caveats: Caveat[]): Caveat[] =>
   caveats.filter(({ code, layer }) => layer !== other && RULES[code].layer !== other);
 
 /** A view never changes: new evidence or another profile makes a new one. */

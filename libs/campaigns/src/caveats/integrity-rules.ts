@@ -2,19 +2,20 @@ import { compareText, countOf, listOf, unique } from '#lib/events';
 import { auditOf } from '../audit/audit.js';
 import type { Fact } from '../evidence/facts.js';
 import { isPlaybookFact } from '../evidence/head.js';
+import { KINDS, type Layer } from '../evidence/kinds.js';
 import { runEventIds, runPlaceOf } from '../playbook/runs.js';
 import { checkInputs } from '../published/inputs.js';
-import { aboutFacts, idsOf, inCell, type CaveatLayer, type CaveatRule, type Scope } from './rule.js';
+import { aboutFacts, idsOf, inCell, type CaveatRule, type Scope } from './rule.js';
 
-const PLAYBOOK_KINDS = ['run', 'turn', 'dryRun', 'auditLine', 'playbookSummary', 'analysis', 'manifest'];
-
-function layerOf(fact: Fact | undefined): CaveatLayer {
-  const kind = fact?.kind === 'conflict' ? fact.record.content.kind : fact?.kind;
-  if (kind === 'report' || fact?.details.about?.report !== undefined) return 'SUBSTRATE';
-  return PLAYBOOK_KINDS.includes(kind ?? '') || fact?.details.about?.turnId !== undefined ? 'PLAYBOOK' : 'BOTH';
+function layerOf(fact: Fact | undefined): Layer {
+  if (!fact) return 'BOTH';
+  // A rejection has no kind of its own, and may say what it was.
+  if (fact.details.about?.report !== undefined) return 'SUBSTRATE';
+  if (fact.details.about?.turnId !== undefined) return 'PLAYBOOK';
+  return KINDS.get(fact.kind === 'conflict' ? fact.record.content.kind : fact.kind)?.layer ?? 'BOTH';
 }
 
-function sharedLayer(facts: (Fact | undefined)[]): CaveatLayer {
+function sharedLayer(facts: (Fact | undefined)[]): Layer {
   const [layer = 'BOTH', ...others] = unique(facts.map(layerOf));
   return others.length === 0 ? layer : 'BOTH';
 }

@@ -1,10 +1,10 @@
 import { unique } from '#lib/events';
 import type { Fact } from '../evidence/facts.js';
+import type { Layer } from '../evidence/kinds.js';
 import { runEventIds, type Run, type RunPlace } from '../playbook/runs.js';
 import type { Profile } from '../profiles/profile.js';
 import type { CampaignView } from '../view.js';
 
-export type CaveatLayer = 'SUBSTRATE' | 'PLAYBOOK' | 'BOTH';
 export type CellName = Pick<RunPlace, 'scenario' | 'arm'>;
 
 /** What a rule looks at: a whole campaign, or one cell of it. */
@@ -23,12 +23,12 @@ export interface Doubt {
   scenario?: string;
   arm?: string;
   /** When it is narrower than the rule's. */
-  layer?: CaveatLayer;
+  layer?: Layer;
 }
 
 export interface CaveatRule {
   meaning: string;
-  layer: CaveatLayer;
+  layer: Layer;
   find: (scope: Scope) => Doubt | null;
 }
 
@@ -49,6 +49,6 @@ export function aboutRuns(runs: Run[], message: string, eventIds = runs.flatMap(
 }
 
 /** Null when no fact is affected. */
-export function aboutFacts(facts: Pick<Fact, 'eventId'>[], message: string, layer?: CaveatLayer): Doubt | null {
+export function aboutFacts(facts: Pick<Fact, 'eventId'>[], message: string, layer?: Layer): Doubt | null {
   return facts.length === 0 ? null : { message, eventIds: idsOf(facts), ...(layer && { layer }) };
 }

@@ -3,6 +3,7 @@ import { PLAYBOOK_PHASE } from '../formats/turn.js';
 import type { Profile } from '../profiles/profile.js';
 import { releaseOfRef } from '../streams.js';
 import type { Fact, FactKind } from './facts.js';
+import { KINDS } from './kinds.js';
 
 /** A value with the place it came from, so that the best-placed one wins in any order of arrival. */
 export interface Label {
@@ -36,7 +37,7 @@ const PRECEDENCE: Record<Labelled, FactKind[]> = {
   transport: ['report', 'baseline', 'run'],
 };
 
-const NOT_EVIDENCE: FactKind[] = ['rejection', 'conflict', 'undecodable', 'playbookSummary', 'analysis', 'manifest'];
+
 
 /** What one file says about its campaign. */
 export function labelsOf(fact: Fact): Partial<Record<Labelled, string | null>> {
@@ -81,7 +82,8 @@ export function isPlaybookFact(fact: Fact): fact is Fact<'run' | 'turn'> {
 /** Commutative: the same facts in any order give the same head. A corrected head needs the whole stream instead. */
 export function advanceHead(head: CampaignHead, fact: Fact): CampaignHead {
   if (fact.kind === 'correction') return { ...head, corrected: true };
-  if (NOT_EVIDENCE.includes(fact.kind)) return head;
+  const kind = KINDS.get(fact.kind);
+  if (!kind || kind.published) return head;
   const labels = labelsOf(fact);
   const best = (name: Labelled, value: string | null | undefined): Label | null => {
     const current = head[name];

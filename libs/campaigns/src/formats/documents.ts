@@ -71,8 +71,5 @@ export const runSchema = z.object({
 });
 
 export type ReportRecord = z.infer<typeof reportSchema>;
-export type MetaRecord = z.infer<typeof metaSchema>;
 export type SummaryRecord = Omit<z.infer<typeof summarySchema>, 'scenarios'>;
-export type BaselineRecord = z.infer<typeof baselineSchema>;
-export type DryRunRecord = z.infer<typeof dryRunSchema>;
 export type RunRecord = Omit<z.infer<typeof runSchema>, 'records'>;

@@ -7,8 +7,8 @@ import {
   type SourceRecord,
   type Subject,
 } from '#lib/events';
+import { CampaignEvent } from '../evidence/kinds.js';
 import { campaignFileKind, originalName, scenarioOfFile } from '../formats/file-names.js';
-import { CampaignEvent } from '../streams.js';
 import { campaignSubject, noCampaign, reportSubject } from './subjects.js';
 
 // Evidence that need not be JSON.

@@ -1,6 +1,6 @@
 import type {
   AuditLog,
-  CaveatLayer,
+  Layer,
   Cell,
   CellState,
   ConsistencyRow,
@@ -23,7 +23,7 @@ import type { Correction } from '#lib/events';
 export interface CaveatData {
   code: string;
   message: string;
-  layer: CaveatLayer;
+  layer: Layer;
   campaignId: string | null;
   eventIds: string[];
 }
