@@ -1,17 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { toBinaryEvent } from '#lib/events';
 import { projectBatch } from '#lib/kafka';
-import {
-  advanceOffset,
-  bindToTopic,
-  feedPositions,
-  Ledger,
-  migrate,
-  openPostgres,
-  record,
-  Recording,
-  StaleOffset,
-} from '#lib/ledger';
+import { advanceOffset, bindToTopic, ensureShards, feedPositions, migrate, openPostgres, record, Recording, StaleOffset } from '#lib/ledger';
 import { anEnvelope } from '../../libs/events/test/envelopes.js';
 import { createStore } from '../support/store.js';
 
@@ -21,7 +11,7 @@ beforeEach(async () => {
   store = await createStore('postgres');
   database = await openPostgres({ url: store.env.DATABASE_URL, connections: 4 });
   await migrate(database.db);
-  await new Ledger(database.db).ensureShards(1);
+  await ensureShards(database.db, 1);
   await bindToTopic(database.db, 'topic');
   recording = new Recording(database.db, 1, [], 'topic');
 });

@@ -5,21 +5,7 @@ import { ProbativeError } from '#lib/events';
 import { Readiness } from '#lib/http';
 import { admit } from '#lib/intake';
 import { Broker, joinTopic, KafkaLog } from '#lib/kafka';
-import {
-  assertFedBy,
-  DirectLog,
-  feedPositions,
-  Ledger,
-  migrate,
-  openEmbedded,
-  openPostgres,
-  Projector,
-  Recording,
-  type Database,
-  type EventLog,
-  type FolderLock,
-  type OpenDatabase,
-} from '#lib/ledger';
+import { assertFedBy, DirectLog, ensureShards, feedPositions, Ledger, migrate, openEmbedded, openPostgres, Projector, Recording, type Database, type EventLog, type FolderLock, type OpenDatabase } from '#lib/ledger';
 import { projections } from '#lib/read-models';
 import { createLogger, Metrics, startTracing } from '#lib/telemetry';
 import { readRouting, type Routing } from '#lib/trackers';
@@ -64,7 +50,7 @@ export function openDatabase(config: Config, lock: FolderLock | null, statementM
 
 async function directShards(db: Database, config: Config): Promise<number> {
   for (const { topic } of await feedPositions(db)) assertFedBy(topic, null);
-  return new Ledger(db).ensureShards(config.shards);
+  return ensureShards(db, config.shards);
 }
 
 /** Most connections stay free for readers. Embedded mode has only one. */

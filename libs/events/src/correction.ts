@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { canonicalJson, sha256Hex } from '#lib/proofs';
-import { payloadOf, type Draft, type LedgerEvent } from './envelope.js';
+import { readPayload, type Draft, type LedgerEvent } from './envelope.js';
 import { nameSchema } from './names.js';
 
 export const CORRECTION = 'probative.correction';
@@ -38,16 +38,8 @@ export function correctionDraft(stream: string, record: CorrectionRecord, undone
 
 export function correctionOf(event: LedgerEvent): Correction | null {
   if (event.type !== CORRECTION || event.conflictsWith !== null) return null;
-  try {
-    return {
-      ...correctionSchema.parse(payloadOf(event)),
-      eventId: event.id,
-      submitter: event.submitter,
-      at: event.receivedAt,
-    };
-  } catch {
-    return null;
-  }
+  const record = readPayload(event, correctionSchema);
+  return record && { ...record, eventId: event.id, submitter: event.submitter, at: event.receivedAt };
 }
 
 /** Of one stream's corrections, in its order, those that no later one has retracted. */

@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+
 /** Where a record came from, and what `admit` learned about it. Hashed with the payload, and withheld with it. */
 export interface Details {
   file?: string;
@@ -86,4 +88,13 @@ export function streamId(kind: string, stream: string): string | null {
 
 export function payloadOf(event: Pick<Draft, 'data'>): unknown {
   return JSON.parse(event.data.toString());
+}
+
+/** Null if it does not fit: an event that did not pass through `admit` may hold anything, and must hide no other. */
+export function readPayload<Payload>(event: Pick<Draft, 'data'>, schema: z.ZodType<Payload>): Payload | null {
+  try {
+    return schema.parse(payloadOf(event));
+  } catch {
+    return null;
+  }
 }

@@ -20,7 +20,7 @@ export async function campaignReleases(db: Database, ledger: Ledger, cursor: Cur
   );
   for (const { stream } of unsettled.rows) {
     const id = campaignOfStream(stream) ?? '';
-    const events = (await ledger.readStreams([{ stream }])).get(stream) ?? [];
+    const events = await ledger.readStream(stream);
     const facts = events.filter(({ shard, position }) => position < (cursor[shard] ?? 0)).map(factOf);
     releases.set(id, releasesOf(new CampaignEvidence(id, facts)));
   }

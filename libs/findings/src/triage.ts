@@ -3,7 +3,7 @@ import {
   canonicalJson,
   describeIssues,
   nameSchema,
-  payloadOf,
+  readPayload,
   ProbativeError,
   streamName,
   type Draft,
@@ -83,11 +83,7 @@ export function triageDraft(finding: Finding, { resolve, ...request }: TriageReq
 export function triageOf(events: LedgerEvent[]): Triage[] {
   return events.flatMap((event) => {
     if (event.type !== TRIAGE || event.conflictsWith !== null) return [];
-    try {
-      const record = triageSchema.parse(payloadOf(event));
-      return [{ ...record, eventId: event.id, submitter: event.submitter, at: event.receivedAt }];
-    } catch {
-      return [];
-    }
+    const record = readPayload(event, triageSchema);
+    return record ? [{ ...record, eventId: event.id, submitter: event.submitter, at: event.receivedAt }] : [];
   });
 }

@@ -1,6 +1,6 @@
 import type { Config } from '#lib/config';
 import { ProbativeError } from '#lib/events';
-import { assertFedBy, bindToTopic, feedPositions, Ledger, type Database } from '#lib/ledger';
+import { assertFedBy, bindToTopic, ensureShards, feedPositions, type Database } from '#lib/ledger';
 import type { Broker, TopicState } from './client/broker.js';
 import { eventTopicSettings, messageBytes, topicFaults } from './topic-rules.js';
 
@@ -52,7 +52,7 @@ export async function joinTopic(db: Database, broker: Broker, config: Config): P
   const faults = topicFaults(state, positions, config.recordBytes);
   if (faults.length > 0) refuse(faults);
 
-  const shards = await new Ledger(db).ensureShards(state.partitions.length);
+  const shards = await ensureShards(db, state.partitions.length);
   await bindToTopic(db, topic);
   return shards;
 }

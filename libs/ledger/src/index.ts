@@ -14,3 +14,4 @@ export * from './record.js';
 export * from './group-commit.js';
 export * from './topic-feed.js';
 export * from './tree-reader.js';
+export { ensureShards } from './shard-trees.js';

@@ -1,16 +1,4 @@
-import {
-  groupBy,
-  identityKey,
-  type Draft,
-  leafHashOf,
-  LEDGER_OPENED,
-  openingSchema,
-  payloadOf,
-  ProbativeError,
-  type Cursor,
-  type LedgerEvent,
-  type Opening,
-} from '#lib/events';
+import { groupBy, identityKey, LEDGER_STREAM, type Draft, leafHashOf, LEDGER_OPENED, openingSchema, payloadOf, ProbativeError, type Cursor, type LedgerEvent, type Opening } from '#lib/events';
 import { EMPTY_TREE, extendTree, rootOf } from '#lib/proofs';
 import { sql } from 'kysely';
 import { integerArray, textArray, uuidArray } from './database/binary-array.js';
@@ -55,37 +43,18 @@ export class Ledger {
 
   constructor(private readonly db: Database) {}
 
-  /** Gives a new database its shards, and returns the number that it has. */
-  async ensureShards(wanted: number): Promise<number> {
-    const existing = await this.cursor();
-    if (existing.length > 0) return existing.length;
-    await this.db.transaction().execute(async (tx) => {
-      await sql`lock table ledger_shards in exclusive mode`.execute(tx);
-      await sql`
-        insert into ledger_shards (shard)
-        select generate_series(0, ${wanted - 1}::integer) where not exists (select from ledger_shards)
-      `.execute(tx);
-    });
-    return (await this.cursor()).length;
-  }
 
-  async findOpening(): Promise<Opening | null> {
+  async opening(): Promise<Opening> {
     const row = await this.db
       .selectFrom('ledger_events')
       .select('data')
-      .where('stream', '=', 'ledger')
+      .where('stream', '=', LEDGER_STREAM)
       .where('type', '=', LEDGER_OPENED)
       .orderBy('stream_position')
       .limit(1)
       .executeTakeFirst();
-    return row ? openingSchema.parse(payloadOf(row)) : null;
-  }
-
-  async opening(): Promise<Opening> {
-    const opening = await this.findOpening();
-    if (!opening)
-      throw new ProbativeError('UNAVAILABLE', 'The ledger has not recorded its first event yet. Try again shortly.');
-    return opening;
+    if (row) return openingSchema.parse(payloadOf(row));
+    throw new ProbativeError('UNAVAILABLE', 'The ledger has not recorded its first event yet. Try again shortly.');
   }
 
   /** The drafts whose identity the ledger does not have yet. */
@@ -119,6 +88,10 @@ export class Ledger {
       select ${eventColumns} from ledger_events e where id = any(${uuidArray(ids.filter((id) => UUID.test(id)))})
     `.execute(this.db);
     return rows.map(eventOfRow);
+  }
+
+  async readStream(stream: string, from = 0): Promise<LedgerEvent[]> {
+    return (await this.readStreams([{ stream, from }])).get(stream) ?? [];
   }
 
   /** Streams with no event in their range are absent from the result. */

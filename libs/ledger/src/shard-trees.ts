@@ -18,6 +18,24 @@ export function treeOfRow({ shard, size, frontier }: { shard: number; size: numb
   return { shard, size, hashes };
 }
 
+async function shardCount(db: Database): Promise<number> {
+  return (await db.selectFrom('ledger_shards').select('shard').execute()).length;
+}
+
+/** Gives a new database its shards, and returns the number that it has. */
+export async function ensureShards(db: Database, wanted: number): Promise<number> {
+  const existing = await shardCount(db);
+  if (existing > 0) return existing;
+  await db.transaction().execute(async (tx) => {
+    await sql`lock table ledger_shards in exclusive mode`.execute(tx);
+    await sql`
+      insert into ledger_shards (shard)
+      select generate_series(0, ${wanted - 1}::integer) where not exists (select from ledger_shards)
+    `.execute(tx);
+  });
+  return shardCount(db);
+}
+
 /** Makes this transaction the shards' one writer. Locking in order rules out a deadlock. */
 export async function lockShards(tx: Database, shards: number[], topic: string | null): Promise<ShardTree[]> {
   const { rows } = await sql<{ shard: number; size: number; frontier: Buffer; topic: string | null }>`

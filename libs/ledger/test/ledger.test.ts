@@ -15,7 +15,7 @@ jest.unstable_mockModule('node:fs', () => ({
     fs.fsyncSync(descriptor);
   },
 }));
-const { Ledger, migrate, openEmbedded, Projector, record, TreeReader, tryLockFolder } = await import('#lib/ledger');
+const { ensureShards, Ledger, migrate, openEmbedded, Projector, record, TreeReader, tryLockFolder } = await import('#lib/ledger');
 const { createStore } = await import('../../../test/support/store.js');
 
 const SHARDS = 3;
@@ -27,7 +27,7 @@ beforeAll(async () => {
   db = opened.db;
   ledger = new Ledger(db);
   await migrate(db);
-  await ledger.ensureShards(SHARDS);
+  await ensureShards(db, SHARDS);
   for (const size of [1, 2, 40, 7, 100])
     await append(Array.from({ length: size }, (_, i) => aDraft(`s/${i % 7}`, `${size}-${i}`)));
 });

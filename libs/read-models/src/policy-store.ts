@@ -11,8 +11,7 @@ export class PolicyStore {
 
   async registry(): Promise<PolicyRegistry> {
     const before = this.events;
-    const tail =
-      (await this.ledger.readStreams([{ stream: POLICIES_STREAM, from: before.length }])).get(POLICIES_STREAM) ?? [];
+    const tail = await this.ledger.readStream(POLICIES_STREAM, before.length);
     if (before.length + tail.length > this.events.length) {
       this.events = [...before, ...tail];
       this.known = new Map([...registryOf(tail), ...this.known]);

@@ -52,9 +52,8 @@ export class ReleaseStore {
   }
 
   /** The release's own stream: its profiles, what was published about it, and corrections of those. */
-  async events(id: string): Promise<LedgerEvent[]> {
-    const stream = releaseStream(id);
-    return (await this.ledger.readStreams([{ stream }])).get(stream) ?? [];
+  events(id: string): Promise<LedgerEvent[]> {
+    return this.ledger.readStream(releaseStream(id));
   }
 
   async heads(release: string): Promise<CampaignHead[]> {

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { PGlite } from '@electric-sql/pglite';
 import { createPgConfig } from '@electric-sql/pglite/node-postgres';
 import { builtInProfile, campaignReaders } from '#lib/campaigns';
-import { connect, Ledger, migrate, Projector, record } from '#lib/ledger';
+import { connect, ensureShards, Ledger, migrate, Projector, record } from '#lib/ledger';
 import { CampaignStore, projections } from '#lib/read-models';
 import { aRun, aSummary, aTurn } from '../../campaigns/test/builders.js';
 
@@ -13,7 +13,7 @@ beforeAll(async () => {
   pglite = await PGlite.create();
   database = connect({ ...createPgConfig(pglite), max: 1 });
   await migrate(database);
-  await new Ledger(database).ensureShards(2);
+  await ensureShards(database, 2);
   await new Projector(database, projections).ensureCurrent();
 });
 

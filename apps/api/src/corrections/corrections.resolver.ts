@@ -59,7 +59,7 @@ export class CorrectionsResolver {
     caller: Principal,
   ): Promise<Correction> {
     const stream = await streamOf(args, load);
-    const events = async (): Promise<LedgerEvent[]> => (await this.ledger.readStreams([{ stream }])).get(stream) ?? [];
+    const events = (): Promise<LedgerEvent[]> => this.ledger.readStream(stream);
     const request = { target: args.event ?? null, replacement, reason: args.reason, author: args.author ?? null };
     const draft = draftCorrection(stream, await events(), request);
     await this.log.append(admit([draft], caller.name), { wait: true });

@@ -29,8 +29,8 @@ export class MeasurementsResolver {
   @RootField('measurements', MeasurementConnection, 'Results of `conformance` and `evaluate`, oldest first.')
   measurements(@Args() args: MeasurementArgs): Promise<Page<Listed>> {
     return this.pager.page(args, AS_RECORDED, async (after) => {
-      const streams = await this.ledger.readStreams([{ stream: MEASUREMENTS_STREAM, from: (after ?? -1) + 1 }]);
-      return (streams.get(MEASUREMENTS_STREAM) ?? []).flatMap((event) => {
+      const events = await this.ledger.readStream(MEASUREMENTS_STREAM, (after ?? -1) + 1);
+      return events.flatMap((event) => {
         const measurement = measurementOf(event);
         if (!measurement || (args.population && args.population !== measurement.population)) return [];
         const { id: eventId, receivedAt: recordedAt, submitter, streamPosition: position } = event;

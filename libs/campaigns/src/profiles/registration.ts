@@ -2,7 +2,7 @@ import {
   canonicalJson,
   draftOf,
   isName,
-  payloadOf,
+  readPayload,
   schemaRejection,
   sha256Hex,
   standingEvents,
@@ -56,7 +56,7 @@ export function registeredProfiles(events: LedgerEvent[]): AppliedProfile[] {
   return standingEvents(events)
     .filter((event) => event.type === PROFILE)
     .flatMap((event) => {
-      const rules = readProfile(event);
+      const rules = readPayload(event, profileSchema);
       return rules ? [{ rules, digest: profileDigest(rules), eventId: event.id }] : [];
     })
     .reverse()
@@ -68,11 +68,3 @@ export function appliedProfile(release: string, events: LedgerEvent[]): AppliedP
   return registeredProfiles(events)[0] ?? { rules, digest: profileDigest(rules), eventId: null };
 }
 
-/** An event that did not pass through `admit` may hold anything, and must not hide the valid profiles. */
-function readProfile(event: LedgerEvent): Profile | null {
-  try {
-    return profileSchema.parse(payloadOf(event));
-  } catch {
-    return null;
-  }
-}

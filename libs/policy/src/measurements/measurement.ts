@@ -3,7 +3,7 @@ import {
   canonicalJson,
   draftOf,
   nameSchema,
-  payloadOf,
+  readPayload,
   schemaRejection,
   sha256Hex,
   sha256Schema,
@@ -111,10 +111,5 @@ export const measurementReader: DocumentReader = {
 
 /** Null for an event that holds no measurement that this version can read. */
 export function measurementOf(event: LedgerEvent): Measurement | null {
-  if (event.type !== MEASUREMENT || event.conflictsWith !== null) return null;
-  try {
-    return measurementSchema.parse(payloadOf(event));
-  } catch {
-    return null;
-  }
+  return event.type === MEASUREMENT && event.conflictsWith === null ? readPayload(event, measurementSchema) : null;
 }
