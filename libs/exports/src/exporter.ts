@@ -2,34 +2,26 @@ import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import { can, type Principal } from '#lib/access';
 import {
-  bundleEvent,
   describeScope,
   FORMAT_VERSION,
-  formatEventLine,
-  PATHS,
-  PREDICATE_TYPE,
   REPORT_REVISION,
-  Results,
   RULES_REVISION,
   scopeSchema,
-  STATEMENT_TYPE,
   streamOfScope,
   type ExportScope,
   type Predicate,
-  type Statement,
 } from '#lib/bundle';
 import { campaignOfStream } from '#lib/campaigns';
 import type { Config } from '#lib/config';
 import { formatCursor, mayHoldSpeech, parseCursor, payloadOf, ProbativeError, sum, type Cursor } from '#lib/events';
 import { admit } from '#lib/intake';
-import { TreeReader, type Database, type EventLog, type Ledger } from '#lib/ledger';
-import { signStatement } from '#lib/proofs';
-import { BundleWriter } from './bundle-writer.js';
-import { inBase64, type Notary, type SignedCheckpoint } from './notary.js';
+import type { Database, EventLog, Ledger } from '#lib/ledger';
+import type { Notary } from './notary.js';
 import { loadSigningKeys } from './signing-keys.js';
-import { eventsOf, holdsRejection, streamsOf, type StreamList } from './snapshot.js';
+import { holdsRejection, streamsOf, type StreamList } from './snapshot.js';
+import { writeBundle } from './write-bundle.js';
 
-export const EXPORT = 'probative.export';
+const EXPORT = 'probative.export';
 const EXPORTS_STREAM = 'exports';
 
 const recordSchema = z.object({
@@ -121,8 +113,11 @@ export class Exporter {
       streams: await this.permittedStreams(record, cursor, caller),
     };
     const checkpoints = await this.notary.checkpoints(cursor);
-    const writer = new BundleWriter(new Date(event.receivedAt));
-    return writer.start(() => this.write(writer, predicate, checkpoints, record.since));
+    const consistency = await Promise.all(
+      record.since.map(({ shard, size }) => this.notary.consistencyProof(shard, size, cursor[shard])),
+    );
+    const { privateKey } = loadSigningKeys(this.config);
+    return writeBundle(this.db, this.ledger, { predicate, checkpoints, consistency }, privateKey);
   }
 
   private async permittedStreams(
@@ -144,55 +139,6 @@ export class Exporter {
       );
     }
     return streams;
-  }
-
-  private async write(
-    writer: BundleWriter,
-    predicate: Predicate,
-    checkpoints: SignedCheckpoint[],
-    since: ExportRecord['since'],
-  ): Promise<void> {
-    const { privateKey } = loadSigningKeys(this.config);
-    await writer.stream(PATHS.events, this.eventLines(writer, predicate, checkpoints));
-    await writer.spool(checkpoints.map(({ shard, note }) => ({ path: PATHS.checkpoint(shard), text: note })));
-    const proofs = await Promise.all(
-      since.map(({ shard, size }) => this.notary.consistencyProof(shard, size, checkpoints[shard]?.size)),
-    );
-    const consistency = proofs.map(({ hashes, ...sizes }) => ({ ...sizes, proof: hashes }));
-    await writer.spool([{ path: PATHS.consistency, text: `${JSON.stringify(consistency)}\n` }]);
-
-    const statement: Statement = {
-      _type: STATEMENT_TYPE,
-      subject: writer.close(),
-      predicateType: PREDICATE_TYPE,
-      predicate,
-    };
-    writer.addLast(PATHS.statement, JSON.stringify(signStatement(Buffer.from(JSON.stringify(statement)), privateKey)));
-  }
-
-  /** Spools each batch's results and proofs on the way. A bundle of everything needs no proofs: it holds the whole trees. */
-  private async *eventLines(
-    writer: BundleWriter,
-    predicate: Predicate,
-    checkpoints: SignedCheckpoint[],
-  ): AsyncGenerator<string> {
-    const results = new Results(predicate);
-    const trees = new TreeReader(this.db);
-    for await (const events of eventsOf(this.ledger, predicate.streams)) {
-      const bundled = events.map((event) => bundleEvent(event, predicate.redacted));
-      await writer.spool(bundled.flatMap((event) => results.add(event)));
-      if (predicate.scope.kind !== 'all') {
-        const proofs = await trees.inclusionProofs(
-          events.map(({ shard, position }) => ({ shard, position, size: checkpoints[shard]?.size ?? 0 })),
-        );
-        await writer.spool(
-          proofs.map((proof) => ({ path: PATHS.inclusion, text: `${JSON.stringify(inBase64(proof))}\n` })),
-        );
-      }
-      yield bundled.map(formatEventLine).join('');
-    }
-    await writer.spool(results.finish());
-    await writer.spool([{ path: PATHS.report, text: await results.report() }]);
   }
 }
 

@@ -21,7 +21,7 @@ const COMPRESSION_LEVEL = 1;
  * Writes a bundle's zip as it is read. A zip takes one file at a time, so the events go straight into it,
  * and what is derived from them waits in a private folder on disk.
  */
-export class BundleWriter {
+export class ZipWriter {
   private readonly zip = new ZipFile();
   private readonly tallies = new Map<string, Tally>();
   private readonly spooled = new Map<string, string>();
