@@ -1,4 +1,4 @@
-import { giteaTracker } from '#lib/trackers';
+import { giteaTracker } from '../../libs/trackers/src/gitea/gitea.js';
 import { describeForge } from '../../libs/trackers/test/forge-behaviour.js';
 import {
   accessTo,

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { giteaOptions, giteaTracker } from './gitea/gitea.js';
-import { githubOptions, githubTracker } from './github/github.js';
+import { GITHUB_URL, githubOptions, githubTracker } from './github/github.js';
 import { jiraTracker } from './jira/jira.js';
 import { jiraOptions } from './jira/options.js';
 import type { Tracker, TrackerAccess } from './tracker.js';
@@ -26,18 +26,14 @@ const repository = { pattern: /^[\w.-]+\/[\w.-]+$/, rule: 'must be OWNER/REPOSIT
 
 /** To add a tracker, implement `Tracker` and list it here. */
 export const TRACKER_KINDS = {
-  github: {
-    options: adapter(githubOptions, (access) => githubTracker(access)),
-    project: repository,
-    defaultUrl: 'https://api.github.com',
-  },
-  gitea: { options: adapter(giteaOptions, (access) => giteaTracker(access)), project: repository },
+  github: { options: adapter(githubOptions, githubTracker), project: repository, defaultUrl: GITHUB_URL },
+  gitea: { options: adapter(giteaOptions, giteaTracker), project: repository },
   jira: {
     options: adapter(jiraOptions, jiraTracker),
     project: { pattern: /^[A-Z][A-Z0-9_]*$/, rule: 'must be a project key, such as QA' },
   },
   webhook: {
-    options: adapter(webhookOptions, (access) => webhookTracker(access)),
+    options: adapter(webhookOptions, webhookTracker),
     project: { pattern: /^/, rule: 'may be any name' },
   },
 } satisfies Record<string, TrackerKind>;

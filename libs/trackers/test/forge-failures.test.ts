@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { giteaTracker, githubTracker } from '#lib/trackers';
+import { giteaTracker } from '../src/gitea/gitea.js';
+import { githubTracker } from '../src/github/github.js';
 import { accessTo, contentOf, failure } from './forge-content.js';
 
 const secret = 'a-secret-token';

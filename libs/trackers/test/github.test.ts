@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { githubTracker } from '#lib/trackers';
+import { githubTracker } from '../src/github/github.js';
 import { addIssue } from '../../../test/support/trackers/github-operations.js';
 import { start } from '../../../test/support/trackers/github.js';
 import { describeForge } from './forge-behaviour.js';

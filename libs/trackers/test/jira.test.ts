@@ -1,6 +1,7 @@
 import { start } from '../../../test/support/trackers/jira.js';
 import { jest } from '@jest/globals';
-import { jiraOptions, jiraTracker } from '../src/index.js';
+import { jiraTracker } from '../src/jira/jira.js';
+import { jiraOptions } from '../src/jira/options.js';
 
 const fingerprint = 'a'.repeat(20);
 const LONG_AGO = new Date('2020-01-01T00:00:00Z');

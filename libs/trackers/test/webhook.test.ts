@@ -1,5 +1,5 @@
 import { start } from '../../../test/support/trackers/webhook.js';
-import { webhookTracker } from '../src/index.js';
+import { webhookTracker } from '../src/webhook/webhook.js';
 
 let receiver;
 let tracker;
