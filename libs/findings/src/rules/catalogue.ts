@@ -26,6 +26,12 @@ export const FINDING_RULES = Object.keys(rules) as FindingRule[];
 export const CAMPAIGN_RULES = Object.entries(campaignRules) as [FindingRule, CampaignRule][];
 export const SESSION_RULES = Object.entries(sessionRules) as [FindingRule, SessionRule][];
 
+/** Raise this when a rule changes, or a caveat that a rule reads. */
+const REVISION = 2;
+
+/** What the rules saw is stored, and is derived again when this grows. No rule is removed, so a new one raises it. */
+export const FINDING_RULES_VERSION = REVISION + FINDING_RULES.length;
+
 export function titleOf(rule: FindingRule, subject: Subject): string {
   const { release, framework, transport, actor, policyVersion } = subject;
   const cell = (framework ?? transport) && `${framework ?? 'unknown'}/${transport ?? 'unknown'}`;

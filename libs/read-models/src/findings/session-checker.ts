@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
-import { groupBy, type Cursor } from '#lib/events';
-import { sessionOccurrences, type SessionOccurrence } from '#lib/findings';
-import { integerArray, Ledger, textArray, type Database } from '#lib/ledger';
+import { unique, type Cursor } from '#lib/events';
+import { sessionOccurrences } from '#lib/findings';
+import { Ledger, textArray, type Database } from '#lib/ledger';
 import { sessionOfStream, sessionStream, type PolicyRegistry } from '#lib/policy';
 import type { PolicyStore } from '../policy-store.js';
 import { SessionStore } from '../session-store.js';
+import { replaceOccurrences } from './session-findings.js';
 
 /** One step is one short transaction. It covers this many events at most, and stops early at this many of sessions. */
 const STEP_EVENTS = 20_000;
@@ -46,31 +47,6 @@ async function advance(tx: Database, checked: Cursor, goal: Cursor): Promise<str
   return rows.flatMap(({ stream }) => sessionOfStream(stream) ?? []);
 }
 
-async function replaceOccurrences(tx: Database, sessions: string[], found: SessionOccurrence[]): Promise<void> {
-  await sql`
-    with removed as (
-      delete from read_models.session_occurrences where session_id = any(${textArray(sessions)}) returning fingerprint)
-    update read_models.session_problems p set occurrences = occurrences - r.count
-    from (select fingerprint, count(*) from removed group by 1) r where p.fingerprint = r.fingerprint`.execute(tx);
-  if (found.length === 0) return;
-  const problems = [...groupBy(found, ({ fingerprint }) => fingerprint).values()];
-  await sql`
-    with added as (
-      insert into read_models.session_occurrences (session_id, fingerprint, at, evidence, awaits_policy)
-      select * from unnest(
-        ${textArray(found.map(({ sessionId }) => sessionId))},
-        ${textArray(found.map(({ fingerprint }) => fingerprint))},
-        ${textArray(found.map(({ at }) => at))},
-        ${textArray(found.map(({ message, eventIds }) => JSON.stringify({ message, eventIds })))},
-        ${textArray(found.map(({ awaitsPolicy }) => awaitsPolicy ?? null))}))
-    insert into read_models.session_problems as stored (fingerprint, rule, subject, occurrences)
-    select * from unnest(
-      ${textArray(problems.map(([{ fingerprint }]) => fingerprint))},
-      ${textArray(problems.map(([{ rule }]) => rule))},
-      ${textArray(problems.map(([{ subject }]) => JSON.stringify(subject)))},
-      ${integerArray(problems.map(({ length }) => length))})
-    on conflict (fingerprint) do update set occurrences = stored.occurrences + excluded.occurrences`.execute(tx);
-}
 
 /** Follows the ledger, and applies the session rules, replay among them, to each session that has grown. */
 export class SessionChecker {
@@ -101,7 +77,7 @@ export class SessionChecker {
     return this.db.transaction().execute(async (tx) => {
       await sql`select from read_models.sessions_checked for update`.execute(tx);
       const { checked, awaiting } = await progressOf(tx, registry);
-      const sessions = [...new Set(awaiting.length > 0 ? awaiting : await advance(tx, checked, goal))];
+      const sessions = unique(awaiting.length > 0 ? awaiting : await advance(tx, checked, goal));
       if (sessions.length === 0) return;
       const found = await new SessionStore(tx, new Ledger(tx)).mapStreams(sessions, (id, events) =>
         sessionOccurrences(id, events, registry),

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import type { FindingRule, Occurrence, Problem, Subject } from '#lib/findings';
-import type { Database } from '#lib/ledger';
+import { groupBy } from '#lib/events';
+import type { FindingRule, Occurrence, Problem, SessionOccurrence, Subject } from '#lib/findings';
+import { integerArray, textArray, type Database } from '#lib/ledger';
 
 interface OccurrenceRow {
   session_id: string;
@@ -58,4 +59,31 @@ export async function occurrencesInSessions(
     where fingerprint = ${fingerprint} and ${after ? sql`(at, session_id) < (${sql.join(after)})` : sql`true`}
     order by at desc, session_id desc limit ${limit}`.execute(db);
   return rows.map(occurrenceOf);
+}
+
+/** Puts what these sessions show now in place of what they showed. */
+export async function replaceOccurrences(tx: Database, sessions: string[], found: SessionOccurrence[]): Promise<void> {
+  await sql`
+    with removed as (
+      delete from read_models.session_occurrences where session_id = any(${textArray(sessions)}) returning fingerprint)
+    update read_models.session_problems p set occurrences = occurrences - r.count
+    from (select fingerprint, count(*) from removed group by 1) r where p.fingerprint = r.fingerprint`.execute(tx);
+  if (found.length === 0) return;
+  const problems = [...groupBy(found, ({ fingerprint }) => fingerprint).values()];
+  await sql`
+    with added as (
+      insert into read_models.session_occurrences (session_id, fingerprint, at, evidence, awaits_policy)
+      select * from unnest(
+        ${textArray(found.map(({ sessionId }) => sessionId))},
+        ${textArray(found.map(({ fingerprint }) => fingerprint))},
+        ${textArray(found.map(({ at }) => at))},
+        ${textArray(found.map(({ message, eventIds }) => JSON.stringify({ message, eventIds })))},
+        ${textArray(found.map(({ awaitsPolicy }) => awaitsPolicy ?? null))}))
+    insert into read_models.session_problems as stored (fingerprint, rule, subject, occurrences)
+    select * from unnest(
+      ${textArray(problems.map(([{ fingerprint }]) => fingerprint))},
+      ${textArray(problems.map(([{ rule }]) => rule))},
+      ${textArray(problems.map(([{ subject }]) => JSON.stringify(subject)))},
+      ${integerArray(problems.map(({ length }) => length))})
+    on conflict (fingerprint) do update set occurrences = stored.occurrences + excluded.occurrences`.execute(tx);
 }

@@ -1,13 +1,14 @@
 import { sql } from 'kysely';
+import { FINDING_RULES_VERSION } from '#lib/findings';
 import type { Projection } from '#lib/ledger';
 
 /**
  * What the finding rules saw in each campaign and session. That depends on profiles and policies, which recording
- * may not read, so these tables are filled when findings are read. Raise the version when a rule changes.
+ * may not read, so these tables are filled when findings are read. 
  */
 export const findingsProjection: Projection = {
   name: 'findings',
-  version: 2,
+  version: FINDING_RULES_VERSION,
   tables: [
     'read_models.campaign_signals',
     'read_models.session_problems',

@@ -1,3 +1,4 @@
+import { unique } from '#lib/events';
 import {
   hasRoom,
   leadsTo,
@@ -42,7 +43,7 @@ export class Board {
 
   /** Worst first, then those that are left only as a link. */
   fingerprints(): string[] {
-    return [...new Set([...this.findings.keys(), ...this.links.keys()])];
+    return unique([...this.findings.keys(), ...this.links.keys()]);
   }
 
   cases(): Case[] {
