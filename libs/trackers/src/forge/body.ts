@@ -1,6 +1,7 @@
 // The section of an issue's body that Probative owns, between two marks that stand on lines of their own.
+import { clip } from '../clip.js';
 import type { IssueBlock, IssueContent } from '../tracker.js';
-import { clip, inertBlock, inertLine } from './inert.js';
+import { inertBlock, inertLine } from './inert.js';
 
 /** GitHub's limit. Gitea has none, and is held to the same. */
 const MAX_BODY = 65_536;

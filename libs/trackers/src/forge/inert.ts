@@ -1,5 +1,6 @@
 // Text that a forge shows as it is. Escapes do not stop a mention or a reference, but code does.
 import { printable } from '#lib/events';
+import { clip } from '../clip.js';
 
 /** Invisible, and ends any pattern that it stands in. */
 const JOINER = '\u2060';
@@ -22,11 +23,6 @@ function codeSpan(raw: string): string {
   const delimiter = delimiterFor(text, 1);
   const padding = text.includes('`') ? ' ' : '';
   return `${delimiter}${padding}${text}${padding}${delimiter}`;
-}
-
-/** At most `length` UTF-16 units, which is never fewer than the characters that a forge counts. */
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 /** Leaves outside what belongs to the sentence: a closing mark, and brackets that are no part of the text's own. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { printable } from '#lib/events';
+import { clip } from '../clip.js';
 import { TrackerError, type IssueBlock, type IssueContent } from '../tracker.js';
 
 /** Jira's limit on a text field. It is applied here to the document's JSON, which is longer than its text. */
@@ -14,10 +15,6 @@ export type AdfDocument = z.infer<typeof adfDocument>;
 type AdfNode = AdfDocument['content'][number];
 
 const inline = z.array(z.object({ text: z.string().default('') }));
-
-function clip(text: string, max: number): string {
-  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…`;
-}
 
 export const summaryOf = ({ title, fingerprint }: IssueContent): string =>
   clip(printable(title.replace(/\s+/g, ' ').trim()) || fingerprint, MAX_SUMMARY);
