@@ -1,6 +1,7 @@
 // One suite for every tracker, through real servers on PostgreSQL. Gitea is real; the others are fakes on loopback.
 import { setTimeout as sleep } from 'node:timers/promises';
 import MarkdownIt from 'markdown-it';
+import { TRACKER_KINDS } from '../../libs/trackers/src/kinds.js';
 import { eventually } from '../support/eventually.js';
 import { startServer } from '../support/server.js';
 import { createStore, runSql } from '../support/store.js';
@@ -10,8 +11,9 @@ import { start as jira } from '../support/trackers/jira.js';
 import { aRelease, RULE, sync, writeRoutes } from '../support/trackers/scene.js';
 import { start as webhook } from '../support/trackers/webhook.js';
 
+/** Every kind of tracker needs a harness here. */
 const STARTS = { github, gitea, jira, webhook };
-const KINDS = Object.keys(STARTS);
+const KINDS = Object.keys(TRACKER_KINDS);
 const RELEASES_EACH = 30;
 
 const trackers = {};
@@ -26,6 +28,7 @@ const serveApi = async (more = {}) => (server = await serve('ingest,api', more))
 const serveWorker = (more = {}) => serve('findings', { PROBATIVE_SYNC_QUIET_MS: '0', ...more });
 
 async function startTracker(kind) {
+  expect(Object.keys(STARTS)).toContain(kind);
   const harness = (trackers[kind] = await STARTS[kind]());
   const [project, harnessProject] = [await harness.newProject(), await harness.newProject()];
   const release = Array.from({ length: RELEASES_EACH }, (_, i) => `${kind}${i}`);

@@ -10,6 +10,7 @@ import {
   substrateCaveats,
 } from '#lib/campaigns';
 import { correctionDraft } from '#lib/events';
+import { withoutRow } from '../../../test/support/manual.js';
 import { anEvent } from '../../events/test/envelopes.js';
 import { aClaim, aGrounding, aRecall, aReport, aRun, aSummary, aTurn, aWrite, DIRECTIVE } from './builders.js';
 import { eventsOf, withPlaybook } from './given.js';
@@ -96,11 +97,16 @@ const CASES = {
 };
 
 test.each(Object.keys(CAVEAT_MEANINGS))('%s is raised with its counts and its events', (code) => {
+  expect(Object.keys(CASES)).toContain(code);
   const [view, words] = CASES[code];
   const { message, eventIds } = caveat(view, code);
   expect(message).toContain(words);
   expect(eventIds.length).toBeGreaterThan(0);
   expect(view.evidence.recorded.map(({ eventId }) => eventId)).toEqual(expect.arrayContaining(eventIds));
+});
+
+test('every caveat has a row in docs/campaigns.md', () => {
+  expect(withoutRow('campaigns.md', Object.keys(CAVEAT_MEANINGS))).toEqual([]);
 });
 
 test('a sound campaign has no caveat', () => {

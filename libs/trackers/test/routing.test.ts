@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readRouting } from '#lib/trackers';
+import { withoutRow } from '../../../test/support/manual.js';
+import { TRACKER_KINDS } from '../src/kinds.js';
 import { contentOf } from '../src/sync/content.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'probative-test-'));
@@ -50,4 +52,8 @@ test("an issue's commands give a shell any id as one word", () => {
   const { text } = contentOf(finding, 0, undefined).blocks.find(({ kind }) => kind === 'code');
   const words = execFileSync('sh', ['-c', `probative() { printf '%s\\n' "$@"; }\n${text}`], { encoding: 'utf8' });
   expect(words.split('\n')).toContain(`--campaign=${campaignId}`);
+});
+
+test('every kind of tracker has a row in docs/findings.md', () => {
+  expect(withoutRow('findings.md', Object.keys(TRACKER_KINDS))).toEqual([]);
 });
