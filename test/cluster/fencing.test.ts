@@ -1,7 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { toBinaryEvent } from '#lib/events';
 import { projectBatch } from '#lib/kafka';
-import { advanceOffset, bindToTopic, ensureShards, feedPositions, migrate, openPostgres, record, Recording, StaleOffset } from '#lib/ledger';
+import {
+  advanceOffset,
+  bindToTopic,
+  ensureShards,
+  feedPositions,
+  migrate,
+  openPostgres,
+  record,
+  Recording,
+  StaleOffset,
+} from '#lib/ledger';
 import { anEnvelope } from '../../libs/events/test/envelopes.js';
 import { createStore } from '../support/store.js';
 

@@ -5,7 +5,22 @@ import { ProbativeError } from '#lib/events';
 import { Readiness } from '#lib/http';
 import { admit } from '#lib/intake';
 import { Broker, joinTopic, KafkaLog } from '#lib/kafka';
-import { assertFedBy, DirectLog, ensureShards, feedPositions, Ledger, migrate, openEmbedded, openPostgres, Projector, Recording, type Database, type EventLog, type FolderLock, type OpenDatabase } from '#lib/ledger';
+import {
+  assertFedBy,
+  DirectLog,
+  ensureShards,
+  feedPositions,
+  Ledger,
+  migrate,
+  openEmbedded,
+  openPostgres,
+  Projector,
+  Recording,
+  type Database,
+  type EventLog,
+  type FolderLock,
+  type OpenDatabase,
+} from '#lib/ledger';
 import { projections } from '#lib/read-models';
 import { createLogger, Metrics, startTracing } from '#lib/telemetry';
 import { readRouting, type Routing } from '#lib/trackers';

@@ -48,7 +48,11 @@ export function hashOfLeaf(leaf: Leaf): Buffer {
     leaf;
   const header =
     decision &&
-    ({ action: decision.action, codes: decision.codes, policyVersion: decision.policyVersion } satisfies Every<DecisionHeader>);
+    ({
+      action: decision.action,
+      codes: decision.codes,
+      policyVersion: decision.policyVersion,
+    } satisfies Every<DecisionHeader>);
   return hashLeaf(
     JSON.stringify({
       conflictsWith,

@@ -1,4 +1,17 @@
-import { groupBy, identityKey, LEDGER_STREAM, type Draft, leafHashOf, LEDGER_OPENED, openingSchema, payloadOf, ProbativeError, type Cursor, type LedgerEvent, type Opening } from '#lib/events';
+import {
+  groupBy,
+  identityKey,
+  LEDGER_STREAM,
+  type Draft,
+  leafHashOf,
+  LEDGER_OPENED,
+  openingSchema,
+  payloadOf,
+  ProbativeError,
+  type Cursor,
+  type LedgerEvent,
+  type Opening,
+} from '#lib/events';
 import { EMPTY_TREE, extendTree, rootOf } from '#lib/proofs';
 import { sql } from 'kysely';
 import { integerArray, textArray, uuidArray } from './database/binary-array.js';
@@ -42,7 +55,6 @@ export class Ledger {
   );
 
   constructor(private readonly db: Database) {}
-
 
   async opening(): Promise<Opening> {
     const row = await this.db

@@ -15,7 +15,8 @@ jest.unstable_mockModule('node:fs', () => ({
     fs.fsyncSync(descriptor);
   },
 }));
-const { ensureShards, Ledger, migrate, openEmbedded, Projector, record, TreeReader, tryLockFolder } = await import('#lib/ledger');
+const { ensureShards, Ledger, migrate, openEmbedded, Projector, record, TreeReader, tryLockFolder } =
+  await import('#lib/ledger');
 const { createStore } = await import('../../../test/support/store.js');
 
 const SHARDS = 3;

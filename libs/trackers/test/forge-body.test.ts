@@ -6,7 +6,16 @@ import { contentOf, everywhere, FINGERPRINT, HOSTILE, OTHER_FINGERPRINT } from '
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 const foreign = withSection('', contentOf('Another.', { fingerprint: OTHER_FINGERPRINT }));
-const pieces = [...HOSTILE, foreign, ...'` ``` \\ [ ] ( ) * < > - . : , 1. word'.split(' '), ' ', '\n', '\r', '\t', '\u2028'];
+const pieces = [
+  ...HOSTILE,
+  foreign,
+  ...'` ``` \\ [ ] ( ) * < > - . : , 1. word'.split(' '),
+  ' ',
+  '\n',
+  '\r',
+  '\t',
+  '\u2028',
+];
 const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((parts) => `${parts.join('')}x`);
 const forAll = (check) => fc.assert(fc.property(texts, check), { seed: 8, numRuns: 300 });
 const tokensOf = (body) => markdown.parse(body, {}).flatMap((token) => token.children ?? [token]);

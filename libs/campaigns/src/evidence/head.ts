@@ -37,8 +37,6 @@ const PRECEDENCE: Record<Labelled, FactKind[]> = {
   transport: ['report', 'baseline', 'run'],
 };
 
-
-
 /** What one file says about its campaign. */
 export function labelsOf(fact: Fact): Partial<Record<Labelled, string | null>> {
   switch (fact.kind) {

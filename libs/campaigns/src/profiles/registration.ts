@@ -67,4 +67,3 @@ export function appliedProfile(release: string, events: LedgerEvent[]): AppliedP
   const rules = defaultProfile(release);
   return registeredProfiles(events)[0] ?? { rules, digest: profileDigest(rules), eventId: null };
 }
-

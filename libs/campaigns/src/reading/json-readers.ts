@@ -1,7 +1,24 @@
-import { contentDigest, draftOf, parseTime, rejectionOf, schemaRejection, type DocumentReader, type Draft, type JsonObject, type SourceDocument } from '#lib/events';
+import {
+  contentDigest,
+  draftOf,
+  parseTime,
+  rejectionOf,
+  schemaRejection,
+  type DocumentReader,
+  type Draft,
+  type JsonObject,
+  type SourceDocument,
+} from '#lib/events';
 import { z } from 'zod';
 import { CampaignEvent } from '../evidence/kinds.js';
-import { baselineSchema, dryRunSchema, metaSchema, reportSchema, runSchema, summarySchema } from '../formats/documents.js';
+import {
+  baselineSchema,
+  dryRunSchema,
+  metaSchema,
+  reportSchema,
+  runSchema,
+  summarySchema,
+} from '../formats/documents.js';
 import { campaignFileKind, scenarioOfFile } from '../formats/file-names.js';
 import { turnSchema } from '../formats/turn.js';
 import { runKey } from '../playbook/runs.js';

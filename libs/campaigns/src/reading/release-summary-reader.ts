@@ -1,4 +1,12 @@
-import { contentDigest, draftOf, isName, isObject, parseTime, type DocumentReader, type SourceDocument } from '#lib/events';
+import {
+  contentDigest,
+  draftOf,
+  isName,
+  isObject,
+  parseTime,
+  type DocumentReader,
+  type SourceDocument,
+} from '#lib/events';
 import { RELEASE_SUMMARY, releaseOfRef, releaseStream } from '../streams.js';
 
 function publishedRelease({ value, source }: Pick<SourceDocument, 'value' | 'source'>): string | undefined {

@@ -1,4 +1,12 @@
-import { caveatOf, checkOverallPass, isGoodResult, reportFor, type CampaignView, type MatrixSlot, type Report } from '#lib/campaigns';
+import {
+  caveatOf,
+  checkOverallPass,
+  isGoodResult,
+  reportFor,
+  type CampaignView,
+  type MatrixSlot,
+  type Report,
+} from '#lib/campaigns';
 import { listOf, unique } from '#lib/events';
 import { coverageOf, shown, type CampaignRule, type Evidence, type Observation } from './rule.js';
 

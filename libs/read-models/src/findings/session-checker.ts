@@ -47,7 +47,6 @@ async function advance(tx: Database, checked: Cursor, goal: Cursor): Promise<str
   return rows.flatMap(({ stream }) => sessionOfStream(stream) ?? []);
 }
 
-
 /** Follows the ledger, and applies the session rules, replay among them, to each session that has grown. */
 export class SessionChecker {
   private queue: Promise<unknown> = Promise.resolve();

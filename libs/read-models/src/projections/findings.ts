@@ -4,7 +4,7 @@ import type { Projection } from '#lib/ledger';
 
 /**
  * What the finding rules saw in each campaign and session. That depends on profiles and policies, which recording
- * may not read, so these tables are filled when findings are read. 
+ * may not read, so these tables are filled when findings are read.
  */
 export const findingsProjection: Projection = {
   name: 'findings',

@@ -40,7 +40,9 @@ export function inertLine(text: string): string {
   const first = words.findIndex(mayAct);
   if (first < 0) return words.join(' ');
   const end = words.findLastIndex(mayAct) + 1;
-  return [...words.slice(0, first), codeSpanInSentence(words.slice(first, end).join(' ')), ...words.slice(end)].join(' ');
+  return [...words.slice(0, first), codeSpanInSentence(words.slice(first, end).join(' ')), ...words.slice(end)].join(
+    ' ',
+  );
 }
 
 /** The indent, which a renderer removes, keeps the text from starting a line as a section's mark does. */

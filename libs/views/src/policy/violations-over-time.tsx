@@ -28,7 +28,10 @@ const violationsOf = ({ violations }: PolicyDay, control: string): number =>
 function VersionChart({ days, all, controls }: { days: PolicyDay[]; all: PolicyDay[]; controls: string[] }): VNode {
   const [first, last] = [Date.parse(all[0]?.day ?? ''), Date.parse(all.at(-1)?.day ?? '')];
   const span = (last - first) / DAY_MS + 1;
-  const highest = all.reduce((most, day) => Math.max(most, ...controls.map((control) => violationsOf(day, control))), 1);
+  const highest = all.reduce(
+    (most, day) => Math.max(most, ...controls.map((control) => violationsOf(day, control))),
+    1,
+  );
   const step = Math.ceil(span / 4);
   const ticks = Array.from({ length: Math.ceil(span / step) }, (_, i) => new Date(first + i * step * DAY_MS));
   const points = days.flatMap((day) =>

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import { listOf } from '#lib/campaigns';
-import { countOf, whole } from '#lib/events';
+import { countOf, listOf, whole } from '#lib/events';
 import { Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
