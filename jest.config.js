@@ -22,6 +22,7 @@ export default {
   projects: [
     project('unit', '{apps,libs}/*/test/**/*.test.ts'),
     project('e2e', 'test/e2e/*.test.ts'),
+    project('docs', 'test/docs/*.test.ts'),
     project('postgres', 'test/postgres/*.test.ts'),
     project('cluster', 'test/cluster/*.test.ts'),
     project('trackers', 'test/trackers/*.test.ts'),

@@ -9,7 +9,7 @@ import { start as startPostgres } from './services/postgres.js';
 
 /** Each pass is one run of jest, in one mode of the product. */
 const SUITES = {
-  embedded: { passes: { embedded: ['unit', 'e2e'] } },
+  embedded: { passes: { embedded: ['unit', 'e2e', 'docs'] } },
   cluster: { passes: { postgres: ['e2e', 'postgres'], cluster: ['e2e', 'cluster'] } },
   trackers: { passes: { postgres: ['trackers'] } },
   browser: { passes: { embedded: ['browser'] } },

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
-const MAIN = fileURLToPath(new URL('../../dist/bin/probative.js', import.meta.url));
+export const MAIN = fileURLToPath(new URL('../../dist/bin/probative.js', import.meta.url));
 
 /** A developer's own settings must never point a test at a real store. */
-const cleanEnvironment = Object.fromEntries(
+export const cleanEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(PROBATIVE_|KAFKA_|DATABASE_URL|OTEL_)/.test(name)),
 );
 
