@@ -39,7 +39,11 @@ export function openStatement({ payloadType, payload, signatures }: DsseEnvelope
   const candidates = signatures.flatMap(({ keyid, sig }) =>
     keys.filter(({ key }) => keyIdOf(key) === keyid).map(({ key }) => ({ key, sig })),
   );
-  if (candidates.length === 0) throw new ProofError('it is not signed by any of the given keys');
+  if (candidates.length === 0) {
+    throw new ProofError(
+      "it is not signed by any of the given keys. Either they are another ledger's or older than a rotation, or someone else signed it",
+    );
+  }
   const message = signedBytes(body);
   if (!candidates.every(({ key, sig }) => verify(null, message, key, eitherBase64(sig) ?? Buffer.alloc(0)))) {
     throw new ProofError('its signature is wrong, so it was changed after it was signed');

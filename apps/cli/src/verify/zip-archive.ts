@@ -1,10 +1,10 @@
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
 import { createInflateRaw, inflateRawSync } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
-import { VerificationFault, type Archive } from '#lib/bundle';
-import { messageOf } from '#lib/events';
+import { PATHS, VerificationFault, type Archive } from '#lib/bundle';
+import { messageOf, ProbativeError } from '#lib/events';
 
 const MAX_ENTRIES = 1_000_000;
 const [FILE_TYPE_MASK, REGULAR_FILE] = [0o170000, 0o100000];
@@ -72,14 +72,27 @@ async function* contentOf(path: string, zip: ZipFile, entry: Entry): AsyncGenera
   if (size < uncompressedSize) throw new Error(`it has ${size} bytes, and ${uncompressedSize} were declared`);
 }
 
+const REPACK = 'Verify the original zip, or zip the files from inside their folder: zip -r ../bundle.zip .';
+
+/** Zipping an unpacked bundle's folder, as file managers do, puts every file one level down. */
+function refuseNested(entries: Entry[]): void {
+  const names = entries.map(({ fileName }) => fileName);
+  if (!names.includes(PATHS.statement) && names.some((name) => name.endsWith(`/${PATHS.statement}`)))
+    throw new VerificationFault('FILE_MISSING', `${PATHS.statement} is in a folder, not at the zip's top. ${REPACK}`);
+}
+
 /** Nothing is unpacked to disk. The reader refuses paths that climb, and more bytes than an entry declares. */
 export async function openZip(path: string): Promise<Archive> {
+  // A folder says nothing against the evidence, so it is not a fault.
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new ProbativeError('BAD_INPUT', `Nothing was verified: ${path} is a folder. ${REPACK}`);
   const options = { lazyEntries: true, autoClose: false, strictFileNames: true, validateEntrySizes: true };
   const refuse = (error: unknown): never => {
     throw damaged('The bundle', error);
   };
   const zip = await promisify<string, yauzl.Options, ZipFile>(yauzl.open)(path, options).catch(refuse);
   const entries = await entriesOf(zip).catch(refuse);
+  refuseNested(entries);
   const byPath = new Map(entries.map((entry) => [entry.fileName, entry]));
   return {
     entries: entries.map(({ fileName, uncompressedSize }) => ({ path: fileName, size: uncompressedSize })),
