@@ -46,4 +46,5 @@ export async function findPairs<File extends { path: string; named: boolean }>(
 }
 
 export const EXPECTED_HEADERS =
-  'Conversations have id and labels or scenario_type; turns have conversation_id, turn_index, speaker and text.';
+  'Calls take two tables, named together or by their folder: conversations with id, and started_at, actor_id, scenario_type or labels; ' +
+  'and turns with conversation_id, turn_index, speaker and text. See "The CSV pair" in docs/policy.md.';

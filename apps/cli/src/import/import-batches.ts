@@ -1,5 +1,6 @@
 import { messageOf } from '#lib/events';
 import { cutRecords, digestsOf, type ImportBatch, type RawRecord } from '#lib/intake';
+import type { CsvPlaces } from './csv-places.js';
 import { csvRecords } from './csv-records.js';
 import type { FoundFile, SkippedFile } from './found-file.js';
 import { openFile } from './open-file.js';
@@ -15,6 +16,7 @@ export interface BatchOptions {
   recordBytes: number;
   /** Told of each file that could not be read to its end. The other files are still sent. */
   onUnreadable: (file: SkippedFile) => void;
+  csvPlaces?: CsvPlaces;
 }
 
 /** The files' records in requests of about 4 MiB: many small files in one, a large file over several. */
@@ -47,7 +49,7 @@ async function* recordsOf(found: FoundFile, options: BatchOptions): AsyncGenerat
     try {
       const heading = { file, campaign, ...(await digestsOf(opened.read())) };
       const records = pair
-        ? csvRecords(pair, options.onUnreadable)
+        ? csvRecords(pair, options.onUnreadable, (call) => options.csvPlaces?.add(file, pair, call))
         : isYaml(file)
           ? yamlRecords(opened.read())
           : cutRecords(opened.read(), piped ? undefined : file, options);

@@ -1,6 +1,7 @@
 import { addReceipts, EMPTY_RECEIPT, type Receipt } from '#lib/intake';
 import type { ApiClient } from '../api-client.js';
 import { plural, progress } from '../output.js';
+import { CsvPlaces } from './csv-places.js';
 import type { FoundFile, SkippedFile } from './found-file.js';
 import { importBatches } from './import-batches.js';
 
@@ -26,7 +27,9 @@ export async function sendFiles(
     if (policies[name] !== undefined) query.set(name, policies[name]);
   const unreadable: SkippedFile[] = [];
   let total = Promise.resolve(EMPTY_RECEIPT);
-  for await (const batch of importBatches(files, { recordBytes, onUnreadable: (file) => unreadable.push(file) })) {
+  const csvPlaces = new CsvPlaces();
+  const onUnreadable = (file: SkippedFile): number => unreadable.push(file);
+  for await (const batch of importBatches(files, { recordBytes, onUnreadable, csvPlaces })) {
     const before = await total;
     progress(`${plural(before.accepted ?? 0, 'event')} stored; at ${batch.files[0]?.file ?? ''}`);
     total = api
@@ -35,5 +38,6 @@ export async function sendFiles(
     // A failure surfaces at the next await. This only keeps it from counting as unhandled until then.
     total.catch(() => undefined);
   }
-  return { ...(await total), unreadable };
+  const receipt = await total;
+  return { ...receipt, problems: receipt.problems.map((problem) => csvPlaces.place(problem)), unreadable };
 }
