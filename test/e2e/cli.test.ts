@@ -50,7 +50,7 @@ test('import reads a campaign folder, lists what it skipped, and exits 0', async
   expect(text.stdout).toContain(log);
   expect(text.stdout).toContain('Read 4 files: 6 events accepted, 1 duplicate, 0 conflicts, 0 rejected.');
   const json = await server.cli('import', dirname(log), '--json');
-  expect(JSON.parse(json.stdout)).toMatchObject({ files: 4, accepted: 0, duplicates: 7, skipped: [{ path: log }] });
+  expect(JSON.parse(json.stdout)).toMatchObject({ files: 4, accepted: 0, duplicates: 7, skipped: [{ file: log }] });
 });
 
 test('a rejection or a conflict exits 1 and names its place', async () => {

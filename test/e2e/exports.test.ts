@@ -105,7 +105,8 @@ beforeAll(async () => {
     campaign: `campaign: "${CAMPAIGN}", since: ${JSON.stringify(pinned)}`,
     release: 'release: "r"',
     session: `session: "${session.id}"`,
-    window: 'from: "2024-03-02", to: "2024-03-03"',
+    window: 'from: "2024-03-02", to: "2024-03-02"',
+    untilTime: 'from: "2024-03-02", to: "2024-03-03T00:00:00Z"',
     all: 'all: true',
     redacted: 'all: true, redact: true',
   };
@@ -127,6 +128,13 @@ describe('an honest export', () => {
     expect(await verifyFiles(bundles[kind].files, keys)).toMatchObject({
       ok: true,
       proven: { scope: { kind }, overview, reportCheck: 'COMPARED' },
+    });
+  });
+
+  test.each(['window', 'untilTime'])('a last day is included, and a last time is not: %s', async (name) => {
+    expect((await verifyFiles(bundles[name].files, keys)).proven).toMatchObject({
+      scope: { from: '2024-03-02T00:00:00.000Z', to: '2024-03-03T00:00:00.000Z' },
+      overview: { campaigns: 1 },
     });
   });
 
@@ -496,11 +504,14 @@ describe('tampering fails and is named', () => {
 test('checkpoints and proofs agree in GraphQL, HTTP and the command line, and hold', async () => {
   const { id } = linesOf(bundles.campaign.files[PATHS.events]).at(-1).leaf;
   const { checkpoints, event } = await server.ask(
-    `{ checkpoints { note } event(id: "${id}") { inclusionProof { shard position treeSize leaf leafHash hashes } } }`,
+    `{ checkpoints { shard size root note } event(id: "${id}") { leafHash inclusionProof { shard position treeSize leaf leafHash hashes } } }`,
   );
   const notes = splitNotes(await textAt(server, '/v1/checkpoints'));
   expect(checkpoints.map(({ note }) => note)).toEqual(notes);
-  const { shard, position, leaf, hashes } = event.inclusionProof;
+  expect(JSON.parse((await server.cli('checkpoint', '--json')).stdout)).toEqual({ checkpoints });
+  expect(checkpoints).toMatchObject((await server.ask('{ ledger { shards { size root } } }')).ledger.shards);
+  const { shard, position, leaf, leafHash, hashes } = event.inclusionProof;
+  expect(event.leafHash).toBe(leafHash);
   const [old, now] = [splitNotes(pinned), notes].map((list) => openCheckpoint(list[shard], keys));
   const decoded = (list) => list.map((hash) => Buffer.from(hash, 'base64'));
   expect(verifyInclusion({ ...now, index: position, leafHash: hashLeaf(leaf), proof: decoded(hashes) })).toBe(true);
@@ -516,13 +527,13 @@ test('checkpoints and proofs agree in GraphQL, HTTP and the command line, and ho
       proof: decoded(consistencyProof.hashes),
     }),
   ).toBe(true);
-  for (const [proof, path, args] of [
-    [event.inclusionProof, `inclusion?event=${id}`, ['inclusion', id]],
-    [consistencyProof, `consistency?shard=${shard}&oldSize=${old.size}`, ['consistency', `${shard}`, `${old.size}`]],
+  for (const [proof, size, path, args] of [
+    [event.inclusionProof, 'treeSize', `inclusion?event=${id}`, ['inclusion', id]],
+    [consistencyProof, 'newSize', `consistency?shard=${shard}&oldSize=${old.size}`, ['consistency', `${shard}`, `${old.size}`]],
   ]) {
     expect(JSON.parse(await textAt(server, `/v1/proofs/${path}`))).toEqual(proof);
     expect(JSON.parse((await server.cli('proof', ...args)).stdout)).toEqual(proof);
-    expect((await fetch(`${server.url}/v1/proofs/${path}&treeSize=999999`)).status).toBe(400);
+    expect((await fetch(`${server.url}/v1/proofs/${path}&${size}=999999`)).status).toBe(400);
   }
 });
 

@@ -176,7 +176,8 @@ test('the command lists, triages in bulk, shows and counts', async () => {
   expect(bulk).toMatchObject({ code: 0, stdout: expect.stringContaining('Triaged 2 findings.') });
 
   const all = await findings();
-  const [listed, shown, funnel, unknown, unfiltered, misnamed] = await Promise.all([
+  const [json, listed, shown, funnel, unknown, unfiltered, misnamed] = await Promise.all([
+    server.cli('findings', '--json'),
     server.cli('findings', '--release', RELEASE),
     server.cli('findings', 'show', all[0].fingerprint),
     server.cli('findings', 'funnel', '--json'),
@@ -184,6 +185,7 @@ test('the command lists, triages in bulk, shows and counts', async () => {
     server.cli('findings', 'triage', '--as', 'wont-fix', '--reason', 'All'),
     server.cli('findings', 'triage', all[0].fingerprint, '--class', 'wont-fix', '--reason', 'Known'),
   ]);
+  expect(JSON.parse(json.stdout)).toMatchObject({ findings: all.map(({ fingerprint }) => ({ fingerprint })) });
   expect(listed.stdout).toMatch(
     /HIGH {2}Scenario S1 fails on the cert cell[^]*Scenario S1 is flaky[^]*2 findings, 2 not/,
   );

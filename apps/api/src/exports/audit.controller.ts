@@ -10,7 +10,7 @@ import { Ledger } from '#lib/ledger';
 
 const count = z.coerce.number<string>().int().min(0);
 export const inclusionQuerySchema = z.object({ event: z.uuid(), treeSize: count.optional() });
-export const consistencyQuerySchema = z.object({ shard: count, oldSize: count, treeSize: count.optional() });
+export const consistencyQuerySchema = z.object({ shard: count, oldSize: count, newSize: count.optional() });
 
 const TEXT = 'text/plain; charset=utf-8';
 
@@ -48,8 +48,8 @@ export class AuditController {
   @Get('proofs/consistency')
   @Needs('read')
   consistency(@Query() query: unknown): Promise<ConsistencyProof> {
-    const { shard, oldSize, treeSize } = checked(consistencyQuerySchema, query, 'query');
-    return this.notary.consistencyProof(shard, oldSize, treeSize);
+    const { shard, oldSize, newSize } = checked(consistencyQuerySchema, query, 'query');
+    return this.notary.consistencyProof(shard, oldSize, newSize);
   }
 
   @Get('exports/:id')

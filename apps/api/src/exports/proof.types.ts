@@ -58,9 +58,10 @@ export class TreeSizeArgs {
 }
 
 @ArgsType()
-export class ConsistencyArgs extends TreeSizeArgs {
+export class ConsistencyArgs {
   @Has(Int, 'The shard.') shard!: number;
   @Has(Long, 'The earlier size.') oldSize!: number;
+  @Maybe(Long, "The later size, such as a checkpoint's. The present size unless given.") newSize?: number | null;
 }
 
 @ArgsType()

@@ -46,8 +46,8 @@ export class ProofsResolver {
     ConsistencyProofType,
     "Proves that a shard's tree extends the tree of an earlier size.",
   )
-  consistencyProof(@Args() { shard, oldSize, treeSize }: ConsistencyArgs): Promise<ConsistencyProofType> {
-    return this.notary.consistencyProof(shard, oldSize, treeSize);
+  consistencyProof(@Args() { shard, oldSize, newSize }: ConsistencyArgs): Promise<ConsistencyProofType> {
+    return this.notary.consistencyProof(shard, oldSize, newSize);
   }
 
   @Computed(InclusionProofType, "Proves that it is in its shard's tree.")

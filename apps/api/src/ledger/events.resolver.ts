@@ -81,9 +81,9 @@ export class EventsResolver {
     return isUtf8(data) ? 'UTF8' : 'BASE64';
   }
 
-  @Computed(String, "Its leaf's hash in the shard's Merkle tree, in hex.")
+  @Computed(String, "Its leaf's hash in the shard's Merkle tree, in base64.")
   leafHash(@Parent() event: LedgerEvent): string {
-    return leafHashOf(event).toString('hex');
+    return leafHashOf(event).toString('base64');
   }
 
   @Computed(SourceType, 'Where it came from.')

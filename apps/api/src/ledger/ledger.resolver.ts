@@ -8,7 +8,7 @@ import { Long } from '../graphql/scalars.js';
 class ShardType {
   @Has(Int, 'Its number, from 0.') shard!: number;
   @Has(Long, 'How many events it holds.') size!: number;
-  @Has(String, 'The root hash of its tree at that size, in hex.') root!: string;
+  @Has(String, 'The root hash of its tree at that size, in base64.') root!: string;
 }
 
 @Shape('Ledger', 'The ledger at one moment.')
@@ -51,7 +51,7 @@ export class LedgerResolver {
     return {
       origin,
       cursor: formatCursor(roots.map(({ size }) => size)),
-      shards: roots.map(({ shard, size, root }) => ({ shard, size, root: root.toString('hex') })),
+      shards: roots.map(({ shard, size, root }) => ({ shard, size, root: root.toString('base64') })),
     };
   }
 

@@ -84,7 +84,7 @@ class DistributionType {
 @Shape('Measurement', 'One result of `conformance` or `evaluate`, as its submitter reported it.')
 export class MeasurementType {
   @Has(ID, 'The event that holds it.') eventId!: string;
-  @Has(String, 'When it was first received, in UTC.') recordedAt!: string;
+  @Has(String, 'When it was first received, in UTC.') receivedAt!: string;
   @Has(String, 'Who sent it.') submitter!: string;
   @Has(PopulationEnum, 'What was measured.') population!: Population;
   @Has(CorpusType, 'What was run.') corpus!: CorpusType;

@@ -33,8 +33,8 @@ export class MeasurementsResolver {
       return events.flatMap((event) => {
         const measurement = measurementOf(event);
         if (!measurement || (args.population && args.population !== measurement.population)) return [];
-        const { id: eventId, receivedAt: recordedAt, submitter, streamPosition: position } = event;
-        return [{ ...measurement, eventId, recordedAt, submitter, position }];
+        const { id: eventId, receivedAt, submitter, streamPosition: position } = event;
+        return [{ ...measurement, eventId, receivedAt, submitter, position }];
       });
     });
   }

@@ -93,7 +93,7 @@ async function listFindings(_: unknown, command: Command): Promise<void> {
   const unresolved = found.filter(({ status }) => status !== 'RESOLVED').length;
   const total =
     found.length === 0 ? 'No finding matches.' : `${plural(found.length, 'finding')}, ${unresolved} not resolved.`;
-  output(command, found, [...listPage(found), paragraph(total)]);
+  output(command, { findings: found }, [...listPage(found), paragraph(total)]);
 }
 
 async function show(fingerprint: string, _: unknown, command: Command): Promise<void> {
@@ -135,5 +135,5 @@ async function triage(named: string[], options: TriageOptions, command: Command)
     }
     return done;
   });
-  output(command, triaged, [...listPage(triaged), paragraph(`Triaged ${plural(triaged.length, 'finding')}.`)]);
+  output(command, { findings: triaged }, [...listPage(triaged), paragraph(`Triaged ${plural(triaged.length, 'finding')}.`)]);
 }

@@ -48,7 +48,7 @@ async function run(paths: string[], { campaign, ...options }: Options, command: 
   const read = files.length + files.filter(({ pair }) => pair).length;
 
   if (globalsOf(command).json) {
-    printJson({ files: read, ...result, skipped });
+    printJson({ files: read, ...result, unreadable: unreadable.map(asJson), skipped: skipped.map(asJson) });
   } else {
     const unlisted = rejected + (conflicts ?? 0) - problems.length;
     print(
@@ -63,6 +63,9 @@ async function run(paths: string[], { campaign, ...options }: Options, command: 
   }
   if (rejected > 0 || (conflicts ?? 0) > 0 || unreadable.length > 0) process.exitCode = EXIT.checkFailed;
 }
+
+/** In a receipt, `path` is a JSON path. */
+const asJson = ({ path, reason }: SkippedFile): object => ({ file: path, reason });
 
 function describeProblem({ kind, file = '', line = 1, index, path, message }: ReceiptProblem): string {
   return `${file}:${line}: ${kind}${index === undefined ? '' : ` (item ${index})`} at ${path}: ${message}`;

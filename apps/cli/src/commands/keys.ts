@@ -40,7 +40,7 @@ export function addKeys(program: Command): void {
     .addHelpText('after', examples('keys list'))
     .action(async (_: unknown, command: Command) => {
       const { apiKeys } = await withStore(command, (api) => api.ask<{ apiKeys: ApiKey[] }>(`{ apiKeys ${KEY} }`));
-      if (globalsOf(command).json) printJson(apiKeys);
+      if (globalsOf(command).json) printJson({ apiKeys });
       else print(...(apiKeys.length > 0 ? apiKeys.map(describe) : ['There are no API keys.']));
     });
   keys

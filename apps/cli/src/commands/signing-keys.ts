@@ -16,7 +16,7 @@ export function addSigningKeys(keys: Command): void {
       const { signingKeys } = await withStore(command, (api) =>
         api.ask<{ signingKeys: PublicKey[] }>('{ signingKeys { verifierKey pem current } }'),
       );
-      if (globalsOf(command).json) printJson(signingKeys);
+      if (globalsOf(command).json) printJson({ signingKeys });
       else print(...signingKeys.flatMap((key) => (pem ? key.pem.trimEnd().split('\n') : key.verifierKey)));
     });
   keys

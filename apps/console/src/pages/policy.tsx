@@ -14,7 +14,7 @@ const SESSIONS = `query ($first: Int, $filter: SessionFilter, $after: String) {
 
 const SHARE = '{ count of rate }';
 const MEASUREMENTS = `query ($after: String) { list: measurements(after: $after) {
-  nodes { eventId population recordedAt submitter policy { name } corpus { size digest } conformance { passed failed }
+  nodes { eventId population receivedAt submitter policy { name } corpus { size digest } conformance { passed failed }
     scores { detections ${SHARE} compliantFlagged ${SHARE} exactCalls ${SHARE} } distribution { flagged ${SHARE} } }
   ${PAGE_INFO} } }`;
 

@@ -9,7 +9,7 @@ import { None, percent, Time } from '../parts/values.js';
 export interface MeasurementData {
   eventId: string;
   population: string;
-  recordedAt: string;
+  receivedAt: string;
   submitter: string;
   policy: { name: string };
   corpus: { size: number; digest: string };
@@ -77,7 +77,7 @@ export function Measurements({ measurements }: { measurements: MeasurementData[]
               {
                 name: 'Recorded',
                 cell: (row) => [
-                  <Time at={row.recordedAt} />,
+                  <Time at={row.receivedAt} />,
                   ` by ${row.submitter}`,
                   <Cited eventIds={[row.eventId]} />,
                 ],

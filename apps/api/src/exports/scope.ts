@@ -1,0 +1,56 @@
+import { ArgsType, ID } from '@nestjs/graphql';
+import type { ExportScope } from '#lib/bundle';
+import { isName, parseTime, ProbativeError } from '#lib/events';
+import { Flag, Maybe } from '../graphql/describe.js';
+import { SinceArgs } from './proof.types.js';
+
+const DAY_MS = 86_400_000;
+const LAST_TIME = '9999-12-31T23:59:59.999Z';
+
+@ArgsType()
+export class ExportArgs extends SinceArgs {
+  @Maybe(ID, 'Export this campaign.') campaign?: string | null;
+  @Maybe(ID, 'Export this release, with all its campaigns.') release?: string | null;
+  @Maybe(ID, 'Export this session.') session?: string | null;
+  @Maybe(String, 'Export the whole streams that have an event from this UTC day or time on.') from?: string | null;
+  @Maybe(String, 'The last UTC day of that window, which is included, or the time that it stops short of.') to?:
+    string | null;
+  @Flag('Export the whole ledger.') all!: boolean;
+  @Flag('Withhold the content of sessions and rejections.') redact!: boolean;
+}
+
+const startOfDay = (day: string | null | undefined): string | null => parseTime(`${day ?? ''}T00:00:00Z`);
+
+function endOfDay(day: string | null | undefined): string | null {
+  const start = startOfDay(day);
+  return start && (parseTime(new Date(Date.parse(start) + DAY_MS).toISOString()) ?? LAST_TIME);
+}
+
+/** A day stands for the whole of it, as it does in a filter of sessions. */
+function windowOf(args: ExportArgs): ExportScope {
+  const from = parseTime(args.from) ?? startOfDay(args.from);
+  const to = parseTime(args.to) ?? endOfDay(args.to);
+  if (from && to && from < to) return { kind: 'window', from, to };
+  throw new ProbativeError(
+    'BAD_INPUT',
+    'A window needs `from` and then `to`, each a day or a time such as 2026-05-03T12:00:00Z.',
+  );
+}
+
+export function scopeOf(args: ExportArgs): ExportScope {
+  const named = (['campaign', 'release', 'session'] as const).flatMap((kind) => {
+    const id = args[kind];
+    if (id != null && !isName(id)) throw new ProbativeError('NOT_FOUND', `There is no such ${kind}.`);
+    return id == null ? [] : [{ kind, id }];
+  });
+  const [scope, another] = [
+    ...named,
+    ...((args.from ?? args.to) == null ? [] : [windowOf(args)]),
+    ...(args.all ? [{ kind: 'all' as const }] : []),
+  ];
+  if (scope && !another) return scope;
+  throw new ProbativeError(
+    'BAD_INPUT',
+    'Choose exactly one scope: a campaign, a release, a session, from and to, or all.',
+  );
+}
