@@ -1,4 +1,4 @@
-// `npm run stack`: PostgreSQL, Kafka and the three services, each in its own process, until Ctrl-C.
+// `npm run stack`: PostgreSQL, Kafka and the services, in three processes as in docker-compose.yml, until Ctrl-C.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -18,8 +18,8 @@ const OPTIONS = {
 const ownEnvironment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('KAFKA_')));
 
 /** Resolves when the service listens. `failed` rejects if it ever stops. */
-async function startService(name, port, env) {
-  const args = [COMMAND, 'serve', '--only', name, '--port', port, '--json'];
+async function startService(name, port, env, only = name) {
+  const args = [COMMAND, 'serve', '--only', only, '--port', port, '--json'];
   const child = spawn(process.execPath, args, { cwd: ROOT, env, stdio: ['ignore', 'pipe', 'pipe'] });
   // The data goes with the stack, so there is nothing for a service to finish.
   onExit(() => child.kill('SIGKILL'));
@@ -40,7 +40,7 @@ await main(async () => {
   const [api, ingest, projector] = await Promise.all([
     startService('api', values.port, env),
     startService('ingest', values['ingest-port'], env),
-    startService('projector', '0', env),
+    startService('projector', '0', env, 'projector,findings'),
   ]);
   console.log(`Probative is running in cluster mode. Ctrl-C stops it and deletes its data.
 

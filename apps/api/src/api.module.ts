@@ -6,7 +6,7 @@ import type { FastifyRequest } from 'fastify';
 import { lexicographicSortSchema, printSchema } from 'graphql';
 import { Config } from '#lib/config';
 import { Ledger } from '#lib/ledger';
-import { CampaignStore, ReleaseStore, SessionStore } from '#lib/read-models';
+import { CampaignStore, FindingStore, ReleaseStore, SessionStore } from '#lib/read-models';
 import { caveatResolvers } from './caveats/resolvers.js';
 import { CorrectionsResolver, ReleaseCorrectionsResolver } from './corrections/corrections.resolver.js';
 import { ComparisonResolver, ReleaseHistoryResolver } from './history/history.resolver.js';
@@ -35,7 +35,7 @@ import { CellsResolver } from './playbook/cells.resolver.js';
 import { ProfilesResolver, ReleasesResolver } from './releases/releases.resolver.js';
 import { CampaignRunsResolver } from './runs/campaign-runs.resolver.js';
 import { RunsResolver } from './runs/runs.resolver.js';
-import { sessionResolvers } from './sessions/index.js';
+import { sessionResolvers } from './sessions/resolvers.js';
 import { OperationsResolver, TurnsResolver } from './turns/turns.resolver.js';
 
 const resolvers = [
@@ -73,24 +73,15 @@ const resolvers = [
   imports: [
     GraphQLModule.forRootAsync<MercuriusDriverConfig>({
       driver: MercuriusDriver,
-      inject: [Config, CampaignStore, ReleaseStore, SessionStore, Ledger],
-      useFactory: (
-        config: Config,
-        store: CampaignStore,
-        releases: ReleaseStore,
-        sessions: SessionStore,
-        ledger: Ledger,
-      ) => ({
+      inject: [Config, CampaignStore, ReleaseStore, SessionStore, FindingStore, Ledger],
+      useFactory: (config: Config, ...stores: Parameters<typeof createLoaders>) => ({
         autoSchemaFile: true,
         sortSchema: true,
         jit: 1,
         ...limitedBy(config),
         // Mercurius's own GraphiQL loads from a CDN.
         graphiql: false,
-        context: ({ principal }: FastifyRequest) => ({
-          principal,
-          loaders: createLoaders(store, releases, sessions, ledger),
-        }),
+        context: ({ principal }: FastifyRequest) => ({ principal, loaders: createLoaders(...stores) }),
         errorFormatter: formatErrors,
       }),
     }),

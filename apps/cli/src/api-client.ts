@@ -1,18 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject, messageOf, ProbativeError } from '#lib/events';
+import type { Connection } from '#lib/views';
 
 export interface GraphqlReply<Data> {
   data?: Data | null;
   errors?: { message: string; extensions?: { code?: string } }[];
 }
 
-export interface Paged {
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-}
-
-export interface Connection<Node> extends Paged {
-  nodes: Node[];
-}
+export type Paged = Pick<Connection<unknown>, 'pageInfo'>;
 
 const MAX_ATTEMPTS = 60;
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { Config, type Overrides } from '#lib/config';
 import { ProbativeError } from '#lib/events';
 
@@ -20,6 +20,20 @@ export function examples(...lines: string[]): string {
 
 /** For an option that may be given several times. */
 export const collect = (value: string, previous: string[] = []): string[] => [...previous, value];
+
+/** For an option whose value is one of the API's words. It takes `wont-fix` for WONT_FIX. */
+export function oneOf<Choice extends string>(choices: readonly Choice[]): (text: string) => Choice {
+  return (text) => {
+    const choice = choices.find((known) => known === text.trim().toUpperCase().replaceAll('-', '_'));
+    if (choice === undefined) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    return choice;
+  };
+}
+
+/** The same, for several with commas between. */
+export function someOf<Choice extends string>(choices: readonly Choice[]): (text: string, previous?: Choice[]) => Choice[] {
+  return (text, previous = []) => [...previous, ...text.split(',').map(oneOf(choices))];
+}
 
 /** For a command that works on the store itself, and so cannot go through a server. */
 export function refuseUrl(command: Command): void {

@@ -1,4 +1,6 @@
 import { printable } from '#lib/events';
+import type { Block } from './page/blocks.js';
+import { renderText } from './page/text.js';
 
 export const EXIT = { done: 0, checkFailed: 1, couldNotRun: 2 } as const;
 
@@ -29,6 +31,10 @@ export function printJson(value: unknown): void {
 
 export function pageWidth(): number {
   return Math.min(process.stdout.columns || WIDEST_PAGE, WIDEST_PAGE);
+}
+
+export function printBlocks(blocks: Block[]): void {
+  printPage(renderText(blocks, pageWidth()));
 }
 
 export function warn(line: string): void {

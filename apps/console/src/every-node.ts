@@ -1,4 +1,5 @@
-import type { Ask, Connection } from './page.js';
+import type { Connection } from '#lib/views';
+import type { Ask } from './page.js';
 
 interface Answer<Node> {
   list?: Connection<Node>;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { ProbativeError } from '#lib/events';
-import { withQuery, type ConsoleSection } from '#lib/views';
+import { withQuery, type Connection, type ConsoleSection } from '#lib/views';
 
 /** Runs a GraphQL document as the reader, so a page can show nothing that the API would not. */
 export type Ask = <Data>(query: string, variables?: object) => Promise<Data>;
@@ -23,11 +23,6 @@ export interface Form {
   scope: 'triage' | 'export';
   /** Gives the address to go on to. */
   submit: (ask: Ask, fields: URLSearchParams) => Promise<string>;
-}
-
-export interface Connection<Node> {
-  nodes: Node[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest, RouteShorthandOptions } from 'fastify';
-import { assertOwnForm, setCookieCredential, type Requirement } from '#app/guard';
+import { setCookieCredential, type Requirement } from '#app/guard';
 import type { Config } from '#lib/config';
 import { askAs } from './ask.js';
 import { lagNotice } from './lag-notice.js';
@@ -10,7 +10,7 @@ import { nextAddress, sendErrorPage, sendPage } from './send-page.js';
 const SEE_OTHER = 303;
 
 const asPage = (needs: Requirement): RouteShorthandOptions => ({
-  config: { needs, page: true },
+  config: { needs, browser: 'page' },
   errorHandler: (error, request, reply) => void sendErrorPage(error, request, reply),
 });
 
@@ -45,12 +45,10 @@ export function addConsoleRoutes(fastify: FastifyInstance, config: Config): void
   }
   // The next page checks the credential, and asks again if it is wrong.
   fastify.post('/sign-in', asPage('nothing'), (request, reply) => {
-    assertOwnForm(request, config);
     setCookieCredential(reply, fieldsOf(request).get('credential')?.trim() ?? '', config);
     return reply.redirect(nextAddress(request), SEE_OTHER);
   });
   fastify.post('/sign-out', asPage('nothing'), (request, reply) => {
-    assertOwnForm(request, config);
     setCookieCredential(reply, null, config);
     return reply.redirect('/', SEE_OTHER);
   });

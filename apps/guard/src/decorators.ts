@@ -1,6 +1,6 @@
 import { applyDecorators, createParamDecorator, SetMetadata, type ExecutionContext } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyContextConfig, FastifyRequest } from 'fastify';
 import type { Principal, Scope } from '#lib/access';
 import { ProbativeError } from '#lib/events';
 
@@ -18,14 +18,14 @@ declare module 'fastify' {
   }
   interface FastifyContextConfig {
     needs?: Requirement;
-    /** For a browser: the credential may come in the console's cookie. */
-    page?: boolean;
+    /** Set on the console's pages and forms, and on what they lead to. The credential may then come in its cookie. */
+    browser?: 'page' | 'download';
   }
 }
 
 /** Every route and every mutation needs this. One without it is refused to everyone. */
-export const Needs = (needs: Requirement, { page = false } = {}): MethodDecorator =>
-  applyDecorators(RouteConfig({ needs, page }), SetMetadata(NEEDS, needs));
+export const Needs = (needs: Requirement, { browser }: Pick<FastifyContextConfig, 'browser'> = {}): MethodDecorator =>
+  applyDecorators(RouteConfig({ needs, browser }), SetMetadata(NEEDS, needs));
 
 export function principalOf(context: ExecutionContext): Principal {
   const { principal } =

@@ -3,7 +3,8 @@ import { RateLimit, requireScope, type Authenticator, type Principal } from '#li
 import type { Config } from '#lib/config';
 import { ProbativeError } from '#lib/events';
 import { HTTP_STATUS } from '#lib/http';
-import { adoptCookie, refuseOtherSites } from './browser-session.js';
+import { adoptCookie } from './browser-session.js';
+import { refuseOtherSites } from './other-sites.js';
 
 const TWILIO: Principal = { name: 'twilio', scopes: [] };
 
@@ -22,9 +23,10 @@ export function guardRoutes(fastify: FastifyInstance, config: Config, authentica
   fastify.addHook('onRequest', async (request, reply) => {
     const {
       url,
-      config: { needs, page },
+      config: { needs, browser },
     } = request.routeOptions;
     reply.header('x-content-type-options', 'nosniff');
+    refuseOtherSites(request, config);
     if (needs === 'nothing') return;
     reply.header('cache-control', 'no-store');
     if (url === undefined) throw new ProbativeError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
@@ -33,8 +35,7 @@ export function guardRoutes(fastify: FastifyInstance, config: Config, authentica
       return;
     }
 
-    refuseOtherSites(request);
-    if (page) adoptCookie(request, config);
+    if (browser) adoptCookie(request);
     request.principal = await authenticator.identify(request.headers);
     await rateLimit.count(request.principal);
     // GraphQL's scopes are checked field by field.

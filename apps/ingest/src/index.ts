@@ -1,5 +1,4 @@
 export { IngestModule } from './ingest.module.js';
 export { InboxModule } from './inbox.module.js';
 export { evidenceQuerySchema, importQuerySchema } from './evidence.controller.js';
-export { keyHeadersSchema } from './decisions/decisions.controller.js';
-export { twilioSignature, voiceFormSchema } from './decisions/twilio.js';
+export { keyHeadersSchema, twilioSignature, voiceFormSchema } from './decisions/twilio.js';

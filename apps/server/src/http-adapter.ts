@@ -23,10 +23,8 @@ export function createAdapter({ config, logger, authenticator, metrics }: Runtim
   fastify.addHook('onRequest', (request, reply, done) => observeRequest(metrics, request, reply, done));
   guardRoutes(fastify, config, authenticator);
   fastify.addHook('onRoute', (route) => {
-    logger.debug(
-      { method: route.method, route: route.url, needs: route.config?.needs },
-      route.errorHandler && route.config?.page ? 'Page' : 'Route',
-    );
+    const { needs, browser } = route.config ?? {};
+    logger.debug({ method: route.method, route: route.url, needs }, browser === 'page' ? 'Page' : 'Route');
     // Nest's filter sees only what a controller throws, and not what a hook does.
     if (route.url !== '/graphql') route.errorHandler ??= sendProblem;
   });

@@ -1,4 +1,5 @@
 export * from './runtime.js';
 export * from './server.js';
+export * from './services.js';
 export { openApiDocument } from './openapi/document.js';
 export { operations } from './openapi/operations.js';

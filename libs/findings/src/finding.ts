@@ -9,6 +9,8 @@ export type FindingSeverity = (typeof FINDING_SEVERITIES)[number];
 export const FINDING_STATUSES = ['OPEN', 'REGRESSED', 'RESOLVED'] as const;
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
 
+export const FINDING_SOURCES = ['CAMPAIGNS', 'SESSIONS'] as const;
+
 /** What a finding is about. A part that does not apply, or that the evidence does not give, is absent. */
 export interface Subject {
   release?: string;
@@ -36,7 +38,7 @@ export interface Problem {
   fingerprint: string;
   rule: FindingRule;
   subject: Subject;
-  source: 'CAMPAIGNS' | 'SESSIONS';
+  source: (typeof FINDING_SOURCES)[number];
   status: FindingStatus;
   occurrenceCount: number;
   firstSeenAt: string | null;

@@ -1,3 +1,4 @@
+export type { Connection } from './connection.js';
 export * from './frame/console-frame.js';
 export * from './frame/document.js';
 export * from './frame/links.js';

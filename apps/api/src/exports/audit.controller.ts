@@ -53,7 +53,7 @@ export class AuditController {
   }
 
   @Get('exports/:id')
-  @Needs('export', { page: true })
+  @Needs('export', { browser: 'download' })
   async download(@Param('id') id: string, @Caller() caller: Principal, @Res() reply: FastifyReply): Promise<void> {
     const zip = await this.exporter.download(id, caller);
     // Once the answer has begun, the log is the only place left for the cause.

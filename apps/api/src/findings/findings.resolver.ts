@@ -13,6 +13,7 @@ import {
 } from '#lib/findings';
 import { FindingStore, occurrenceKey, type OccurrenceKey } from '#lib/read-models';
 import { Arg, Computed, MaybeRootField, Resolves, RootField } from '../graphql/describe.js';
+import { Load, type Loaders } from '../graphql/loaders.js';
 import { PageArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
 import { FindingConnection, FindingFilterArgs, FindingType, OccurrenceConnection } from './finding.types.js';
 import { FunnelType } from './funnel.types.js';
@@ -40,20 +41,20 @@ export class FindingsResolver {
   ) {}
 
   @RootField('findings', FindingConnection, 'Distinct problems: those not resolved first, the gravest at the top.')
-  findings(@Args() args: FindingsArgs): Promise<Page<Finding>> {
+  findings(@Args() args: FindingsArgs, @Load() load: Loaders): Promise<Page<Finding>> {
     return this.pager.page(args, findingOrder, async (after) =>
-      (await this.store.list(args)).filter((finding) => !after || compareRanks(rankOf(finding), after) > 0),
+      (await load.findings.load(args)).filter((finding) => !after || compareRanks(rankOf(finding), after) > 0),
     );
   }
 
   @MaybeRootField('finding', FindingType, 'One finding. Null if no evidence that counts shows it.')
-  async finding(@Arg('fingerprint', ID, 'Its fingerprint.') fingerprint: string): Promise<Finding | null> {
-    return (await this.store.list()).find((finding) => finding.fingerprint === fingerprint) ?? null;
+  async finding(@Arg('fingerprint', ID, 'Its fingerprint.') fingerprint: string, @Load() load: Loaders): Promise<Finding | null> {
+    return (await load.findings.load({})).find((finding) => finding.fingerprint === fingerprint) ?? null;
   }
 
   @RootField('findingFunnel', FunnelType, 'Counts findings by class, severity and status.')
-  async funnel(@Args() filter: FindingFilterArgs): Promise<Funnel> {
-    return funnelOf(await this.store.list(filter));
+  async funnel(@Args() filter: FindingFilterArgs, @Load() load: Loaders): Promise<Funnel> {
+    return funnelOf(await load.findings.load(filter));
   }
 
   @Computed(String, 'What its rule means.')

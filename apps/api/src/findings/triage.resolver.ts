@@ -30,7 +30,8 @@ export class TriageResolver {
       reason: args.reason,
       author: args.author ?? null,
     };
-    const drafts = (await this.named(fingerprints)).flatMap((finding) => triageDraft(finding, request) ?? []);
+    const findings = await this.named(fingerprints);
+    const drafts = findings.flatMap((finding) => triageDraft(finding, request) ?? []);
     const outcomes = drafts.length > 0 ? await this.log.append(admit(drafts, caller.name), { wait: true }) : [];
     if (!outcomes) {
       throw new ProbativeError(
@@ -39,7 +40,7 @@ export class TriageResolver {
       );
     }
     const overtaken = drafts.filter((_, i) => outcomes[i]?.status === 'conflict').map(({ stream }) => stream);
-    if (overtaken.length === 0) return this.named(fingerprints);
+    if (overtaken.length === 0) return this.store.withTriage(findings);
     throw new ProbativeError(
       'CONFLICT',
       `Someone triaged ${overtaken.join(', ')} at the same moment, and their decision stands. Read it, and ask again to overrule it.`,

@@ -2,8 +2,9 @@ import { Context } from '@nestjs/graphql';
 import DataLoader from 'dataloader';
 import { CampaignView, type CampaignHead, type ReleaseView } from '#lib/campaigns';
 import { groupBy, ProbativeError, type LedgerEvent } from '#lib/events';
+import type { Finding, FindingFilter } from '#lib/findings';
 import type { Ledger, ProjectionFailure } from '#lib/ledger';
-import type { CampaignListing, CampaignStore, ReleaseListing, ReleaseStore, SessionStore } from '#lib/read-models';
+import type { CampaignListing, CampaignStore, FindingStore, ReleaseListing, ReleaseStore, SessionStore } from '#lib/read-models';
 
 /** One request's batched look-ups. They also give every field of the request the same view of a campaign. */
 export interface Loaders {
@@ -21,6 +22,7 @@ export interface Loaders {
   /** Empty for an unknown session. */
   sessionEvents: DataLoader<string, LedgerEvent[]>;
   event: DataLoader<string, LedgerEvent | null>;
+  findings: DataLoader<FindingFilter, Finding[], string>;
   /** By stream. */
   failures: DataLoader<string, ProjectionFailure[]>;
 }
@@ -42,6 +44,9 @@ function byRelease(read: (release: ReleaseListing) => Promise<ReleaseView>): Loa
   });
 }
 
+/** A filter may come with a page's arguments, which do not change the list. */
+const filterKey = (filter: FindingFilter): string => JSON.stringify({ ...filter, first: undefined, after: undefined });
+
 /** A campaign reached through a verdict is the very view that the verdict was derived from, also at an earlier time. */
 export async function viewOf(campaign: CampaignListing, load: Loaders): Promise<CampaignView> {
   return campaign instanceof CampaignView ? campaign : load.view.load(campaign.id);
@@ -51,6 +56,7 @@ export function createLoaders(
   store: CampaignStore,
   releases: ReleaseStore,
   sessions: SessionStore,
+  findings: FindingStore,
   ledger: Ledger,
 ): Loaders {
   return {
@@ -59,6 +65,9 @@ export function createLoaders(
     heads: new DataLoader((ids) => Promise.all(ids.map((id) => releases.heads(id)))),
     releaseEvents: new DataLoader((ids) => Promise.all(ids.map((id) => releases.events(id)))),
     sessionEvents: new DataLoader((ids) => sessions.mapStreams(ids, (_, events) => events)),
+    findings: new DataLoader((filters) => Promise.all(filters.map((filter) => findings.list(filter))), {
+      cacheKeyFn: filterKey,
+    }),
     release: byId((ids) => store.releasesById(ids)),
     campaign: byId((ids) => store.campaignsById(ids)),
     event: byId((ids) => ledger.eventsById(ids)),

@@ -40,6 +40,8 @@ export interface Ordering<Item, Key> {
   keyOf: (item: Item) => Key;
 }
 
+const placeSchema = z.int().min(0);
+
 function readCursor<Key>({ name, key }: Ordering<never, Key>, cursor: string): Key {
   try {
     const [list, value] = JSON.parse(Buffer.from(cursor, 'base64url').toString()) as unknown[];
@@ -69,7 +71,7 @@ export class Pager {
 
   /** Pages a list that is at hand, by place. */
   async slice<Item>(args: PageArgs, name: string, items: Item[]): Promise<Page<Item>> {
-    const ordering = { name, key: z.int().min(0), keyOf: ([place]: [number, Item]) => place };
+    const ordering = { name, key: placeSchema, keyOf: ([place]: [number, Item]) => place };
     const { nodes, pageInfo } = await this.page(args, ordering, (after) =>
       [...items.entries()].slice((after ?? -1) + 1),
     );

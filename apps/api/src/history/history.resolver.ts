@@ -22,6 +22,7 @@ import {
   ScenarioHistoryConnection,
 } from './history.types.js';
 
+const keySchema = z.string();
 const completionKey = ({ completedAt, id }: CampaignView): string => `${completedAt ?? ''}\0${id}`;
 const historyKey = ({ framework, transport, scenario }: ScenarioHistory): string =>
   `${framework ?? ''}\0${transport ?? ''}\0${scenario}`;
@@ -43,7 +44,7 @@ export class ReleaseHistoryResolver {
     @Load() load: Loaders,
   ): Promise<Page<CampaignView>> {
     const campaigns = finishedInOrder(inCell((await load.wholeRelease.load(release)).campaigns, args));
-    return this.pager.page(args, { name: 'history', key: z.string(), keyOf: completionKey }, (after) =>
+    return this.pager.page(args, { name: 'history', key: keySchema, keyOf: completionKey }, (after) =>
       campaigns.filter((campaign) => after === null || compareText(completionKey(campaign), after) > 0),
     );
   }
@@ -57,7 +58,7 @@ export class ReleaseHistoryResolver {
     const histories = scenarioHistories(inCell((await load.wholeRelease.load(release)).campaigns, args))
       .filter(({ scenario, flaky }) => matches(args.scenario, scenario) && matches(args.flaky, flaky))
       .sort((a, b) => compareNaturally(historyKey(a), historyKey(b)));
-    return this.pager.page(args, { name: 'scenario histories', key: z.string(), keyOf: historyKey }, (after) =>
+    return this.pager.page(args, { name: 'scenario histories', key: keySchema, keyOf: historyKey }, (after) =>
       histories.filter((history) => after === null || compareNaturally(historyKey(history), after) > 0),
     );
   }

@@ -1,21 +1,15 @@
-import { Args, ID, Parent } from '@nestjs/graphql';
-import { z } from 'zod';
+import { Args, Parent } from '@nestjs/graphql';
 import { campaignStream } from '#lib/campaigns';
 import type { LedgerEvent } from '#lib/events';
 import type { ProjectionFailure } from '#lib/ledger';
 import type { CampaignListing } from '#lib/read-models';
 import { CampaignType } from '../campaigns/campaign.types.js';
-import { Computed, Has, Resolves, Shape } from '../graphql/describe.js';
+import { Computed, Resolves } from '../graphql/describe.js';
 import { Load, viewOf, type Loaders } from '../graphql/loaders.js';
 import { PageArgs, Pager, type Page } from '../graphql/pages.js';
-import { EventConnection } from './event.types.js';
+import { withEvents } from './cites.js';
+import { EventConnection, FailureType } from './event.types.js';
 
-@Shape('ProjectionFailure', 'An event that is in the ledger, and that a read model could not take in.')
-export class FailureType {
-  @Has(ID, "The event's id.") eventId!: string;
-  @Has(String, 'The read model.') projection!: string;
-  @Has(String, 'What went wrong.') message!: string;
-}
 
 @Resolves(CampaignType)
 export class CampaignEventsResolver {
@@ -51,12 +45,7 @@ export class CampaignEventsResolver {
     load: Loaders,
   ): Promise<Page<LedgerEvent | null>> {
     const { id, recorded } = (await viewOf(campaign, load)).evidence;
-    const places = recorded.flatMap((fact, place) => (fact.kind === kind ? [{ place, eventId: fact.eventId }] : []));
-    const { nodes, pageInfo } = await this.pager.page(
-      args,
-      { name: `${kind}s of ${id}`, key: z.int(), keyOf: ({ place }: (typeof places)[number]) => place },
-      (after) => places.filter(({ place }) => place > (after ?? -1)),
-    );
-    return { nodes: await Promise.all(nodes.map(({ eventId }) => load.event.load(eventId))), pageInfo };
+    const eventIds = recorded.filter((fact) => fact.kind === kind).map(({ eventId }) => eventId);
+    return withEvents(await this.pager.slice(args, `${kind}s of ${id}`, eventIds), load);
   }
 }

@@ -12,6 +12,11 @@ export class Cites {
   @Has([ID], 'The ids of the events that it rests on.') eventIds!: string[];
 }
 
+/** A page of ids as a page of their events. */
+export async function withEvents({ nodes, pageInfo }: Page<string>, load: Loaders): Promise<Page<LedgerEvent | null>> {
+  return { nodes: await Promise.all(nodes.map((id) => load.event.load(id))), pageInfo };
+}
+
 /** Gives a type that extends Cites its `events` field. */
 export function citedEventsResolver(type: Type<Cites>): Type {
   @Resolves(type)
@@ -24,8 +29,7 @@ export function citedEventsResolver(type: Type<Cites>): Type {
       @Args() args: PageArgs,
       @Load() load: Loaders,
     ): Promise<Page<LedgerEvent | null>> {
-      const { nodes, pageInfo } = await this.pager.slice(args, 'cited events', eventIds);
-      return { nodes: await Promise.all(nodes.map((id) => load.event.load(id))), pageInfo };
+      return withEvents(await this.pager.slice(args, 'cited events', eventIds), load);
     }
   }
   return CitedEventsResolver;

@@ -46,3 +46,10 @@ export class EventType {
 }
 
 export const EventConnection = connectionOf('LedgerEvent', EventType);
+
+@Shape('ProjectionFailure', 'An event that is in the ledger, and that a read model could not take in.')
+export class FailureType {
+  @Has(ID, "The event's id.") eventId!: string;
+  @Has(String, 'The read model.') projection!: string;
+  @Has(String, 'What went wrong.') message!: string;
+}

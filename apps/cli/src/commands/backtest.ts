@@ -4,9 +4,8 @@ import { addBacktests, policySchema, type Backtest, type ChangedDecision, type R
 import type { ApiClient, Paged } from '../api-client.js';
 import { checkFiles, describeProblem } from '../check-files.js';
 import { examples, globalsOf } from '../options.js';
-import { pageWidth, plural, printJson, printPage, progress } from '../output.js';
+import { plural, printBlocks, printJson, progress } from '../output.js';
 import { heading, list, paragraph, table, type Block } from '../page/blocks.js';
-import { renderText } from '../page/text.js';
 import { filterOf, noSessions, withFilterOptions, type FilterOptions } from '../session-filter.js';
 import { withStore } from '../with-store.js';
 
@@ -102,5 +101,5 @@ async function run(policy: string, options: FilterOptions, command: Command): Pr
   const candidate = await candidateOf(policy);
   const result = await withStore(command, (api) => backtestAll(api, candidate, filterOf(options)));
   if (globalsOf(command).json) printJson(result);
-  else printPage(renderText(pageOf(result), pageWidth()));
+  else printBlocks(pageOf(result));
 }

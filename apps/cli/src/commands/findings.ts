@@ -1,41 +1,14 @@
 import type { Command } from 'commander';
-import { chunksOf, ProbativeError } from '#lib/events';
-import { FINDING_CLASSES, type Finding, type FindingFilter, type Funnel } from '#lib/findings';
-import type { ApiClient } from '../api-client.js';
-import { FILTER_ARGUMENTS, FILTER_VARIABLES, filtering, filterOf, oneOf } from '../findings/filter.js';
-import {
-  DETAIL_FIELDS,
-  detailPage,
-  FINDING_FIELDS,
-  FUNNEL_FIELDS,
-  funnelPage,
-  listPage,
-  type FindingDetail,
-} from '../findings/pages.js';
-import { examples, globalsOf } from '../options.js';
-import { pageWidth, plural, printJson, printPage } from '../output.js';
+import { ProbativeError } from '#lib/events';
+import { FINDING_CLASSES } from '#lib/findings';
+import { filtering, filterOf } from '../findings/filter.js';
+import { detailPage, funnelPage, listPage } from '../findings/pages.js';
+import { readFinding, readFindings, readFunnel, triageFindings, type TriageOptions } from '../findings/requests.js';
+import { examples, globalsOf, oneOf } from '../options.js';
+import { plural, printBlocks, printJson } from '../output.js';
 import { paragraph, type Block } from '../page/blocks.js';
-import { renderText } from '../page/text.js';
-import { unknownId } from '../unknown-id.js';
 import { withStore } from '../with-store.js';
 import { addFindingsSync } from './findings-sync.js';
-
-interface TriageOptions {
-  as?: string;
-  resolve?: boolean;
-  reason: string;
-  author?: string;
-}
-
-const LIST = `query (${FILTER_VARIABLES}, $after: String) {
-  page: findings(${FILTER_ARGUMENTS}, after: $after) { nodes { ${FINDING_FIELDS} } pageInfo { hasNextPage endCursor } } }`;
-const SHOW = `query ($fingerprint: ID!) { finding(fingerprint: $fingerprint) { ${DETAIL_FIELDS} } }`;
-const FUNNEL = `query (${FILTER_VARIABLES}) { funnel: findingFunnel(${FILTER_ARGUMENTS}) { ${FUNNEL_FIELDS} } }`;
-const TRIAGE = `mutation ($fingerprints: [ID!]!, $as: FindingClass, $resolve: Boolean! = false, $reason: String!, $author: String) {
-  triaged: triageFindings(fingerprints: $fingerprints, class: $as, resolve: $resolve, reason: $reason, author: $author) {
-    ${FINDING_FIELDS} } }`;
-
-const TRIAGED_AT_ONCE = 100;
 
 export function addFindings(program: Command): void {
   const findings = program
@@ -71,69 +44,42 @@ export function addFindings(program: Command): void {
     .action(triage);
 }
 
-function output(command: Command, data: unknown, page: Block[]): void {
+function output(command: Command, data: object, page: Block[]): void {
   if (globalsOf(command).json) printJson(data);
-  else printPage(renderText(page, pageWidth()));
-}
-
-/** A mistyped release must not look like one with no findings. */
-async function checkRelease(api: ApiClient, { release: id }: FindingFilter): Promise<void> {
-  if (id == null) return;
-  const { release } = await api.ask<{ release: unknown }>('query ($id: ID!) { release(id: $id) { id } }', { id });
-  if (!release) throw await unknownId(api, 'release', id);
-}
-
-async function matching(api: ApiClient, filter: FindingFilter): Promise<Finding[]> {
-  await checkRelease(api, filter);
-  return api.all<Finding>(LIST, filter);
+  else printBlocks(page);
 }
 
 async function listFindings(_: unknown, command: Command): Promise<void> {
-  const found = await withStore(command, (api) => matching(api, filterOf(command)));
-  const unresolved = found.filter(({ status }) => status !== 'RESOLVED').length;
+  const findings = await withStore(command, (api) => readFindings(api, filterOf(command)));
+  const unresolved = findings.filter(({ status }) => status !== 'RESOLVED').length;
   const total =
-    found.length === 0 ? 'No finding matches.' : `${plural(found.length, 'finding')}, ${unresolved} not resolved.`;
-  output(command, { findings: found }, [...listPage(found), paragraph(total)]);
+    findings.length === 0 ? 'No finding matches.' : `${plural(findings.length, 'finding')}, ${unresolved} not resolved.`;
+  output(command, { findings }, [...listPage(findings), paragraph(total)]);
 }
 
 async function show(fingerprint: string, _: unknown, command: Command): Promise<void> {
-  const { finding } = await withStore(command, (api) =>
-    api.ask<{ finding: FindingDetail | null }>(SHOW, { fingerprint }),
-  );
-  if (!finding)
-    throw new ProbativeError('NOT_FOUND', `There is no finding "${fingerprint}". \`probative findings\` lists them.`);
+  const finding = await withStore(command, (api) => readFinding(api, fingerprint));
   output(command, finding, detailPage(finding));
 }
 
 async function funnel(_: unknown, command: Command): Promise<void> {
-  const filter = filterOf(command);
-  const { funnel: counts } = await withStore(command, async (api) => {
-    await checkRelease(api, filter);
-    return api.ask<{ funnel: Funnel }>(FUNNEL, filter);
-  });
+  const counts = await withStore(command, (api) => readFunnel(api, filterOf(command)));
   output(command, counts, funnelPage(counts));
 }
 
 async function triage(named: string[], options: TriageOptions, command: Command): Promise<void> {
   const filter = filterOf(command);
   const filtered = Object.values(filter).some((value) => value !== undefined);
-  const { as, resolve, reason, author } = options;
-  if (!as && !resolve) {
+  if (!options.as && !options.resolve) {
     const hint = filter.class ? ' --class only chooses findings by the class that they have now.' : '';
     throw new ProbativeError('BAD_INPUT', `Give the new class with --as, or pass --resolve.${hint}`);
   }
   if (filtered === named.length > 0)
     throw new ProbativeError('BAD_INPUT', 'Give either fingerprints or a filter such as --rule.');
 
-  const triaged = await withStore(command, async (api) => {
-    const chosen = filtered ? (await matching(api, filter)).map(({ fingerprint }) => fingerprint) : named;
-    const done: Finding[] = [];
-    for (const fingerprints of chunksOf(chosen, TRIAGED_AT_ONCE)) {
-      done.push(
-        ...(await api.ask<{ triaged: Finding[] }>(TRIAGE, { fingerprints, as, resolve, reason, author })).triaged,
-      );
-    }
-    return done;
+  const findings = await withStore(command, async (api) => {
+    const chosen = filtered ? (await readFindings(api, filter)).map(({ fingerprint }) => fingerprint) : named;
+    return triageFindings(api, chosen, options);
   });
-  output(command, { findings: triaged }, [...listPage(triaged), paragraph(`Triaged ${plural(triaged.length, 'finding')}.`)]);
+  output(command, { findings }, [...listPage(findings), paragraph(`Triaged ${plural(findings.length, 'finding')}.`)]);
 }

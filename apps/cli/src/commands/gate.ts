@@ -3,7 +3,7 @@ import type { SubstrateValue } from '#lib/campaigns';
 import { decide } from '../gate/decision.js';
 import { testSuitesOf } from '../gate/test-suites.js';
 import { junitXml } from '../junit.js';
-import { examples, globalsOf } from '../options.js';
+import { examples, globalsOf, someOf } from '../options.js';
 import { EXIT, print, printJson } from '../output.js';
 import { saveFile } from '../save-file.js';
 import { withStore } from '../with-store.js';
@@ -21,7 +21,7 @@ export function addGate(program: Command): void {
     .command('gate')
     .description("exit 0 if the substrate verdict is CERT, or is the profile's expected one with no red cell")
     .argument('<release>', "the release's id")
-    .option('--allow <verdicts>', `verdicts that also pass, with commas: ${VERDICTS.join(', ')}`, readVerdicts)
+    .option('--allow <verdicts>', `verdicts that also pass, with commas: ${VERDICTS.join(', ')}`, someOf(VERDICTS))
     .option('--junit <file>', 'also write the result as JUnit XML')
     .option('--wait <seconds>', 'in cluster mode, how long the projectors may take to catch up', readSeconds, 10)
     .addHelpText(
@@ -30,15 +30,6 @@ export function addGate(program: Command): void {
         '\n\nExit codes: 0 passed; 1 did not pass; 2 could not run, or no such release.',
     )
     .action(run);
-}
-
-function readVerdicts(text: string, previous: SubstrateValue[] = []): SubstrateValue[] {
-  const named = text.split(',').map((word) => {
-    const verdict = VERDICTS.find((known) => known === word.trim().toUpperCase());
-    if (!verdict) throw new InvalidArgumentError(`Choose from ${VERDICTS.join(', ')}.`);
-    return verdict;
-  });
-  return [...previous, ...named];
 }
 
 function readSeconds(text: string): number {

@@ -6,9 +6,8 @@ import { namedPolicy, policySchema, type Policy } from '#lib/policy';
 import type { ApiClient } from '../api-client.js';
 import { checkFiles, describeProblem, type FileProblem } from '../check-files.js';
 import { examples, globalsOf } from '../options.js';
-import { EXIT, pageWidth, print, printJson, printPage } from '../output.js';
+import { EXIT, print, printBlocks, printJson } from '../output.js';
 import { table } from '../page/blocks.js';
-import { renderText } from '../page/text.js';
 import { withStore } from '../with-store.js';
 
 const OUTCOMES = {
@@ -102,5 +101,5 @@ async function listPolicies(_: unknown, command: Command): Promise<void> {
   );
   const rows = policies.map(({ name, digest, registeredAt }) => [name, digest.slice(0, 12), registeredAt]);
   if (globalsOf(command).json) printJson({ policies });
-  else printPage(renderText([table(['Name', 'Digest', 'Registered'], rows)], pageWidth()));
+  else printBlocks([table(['Name', 'Digest', 'Registered'], rows)]);
 }

@@ -1,24 +1,12 @@
-import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { Profile } from '#lib/campaigns';
-import { ProbativeError } from '#lib/events';
-import type { ApiClient } from '../api-client.js';
 import { describeProblem } from '../check-files.js';
-import { sendFiles } from '../import/index.js';
 import { examples, globalsOf } from '../options.js';
-import { EXIT, pageWidth, print, printJson, printPage } from '../output.js';
+import { EXIT, print, printBlocks, printJson } from '../output.js';
 import { table } from '../page/blocks.js';
-import { renderText } from '../page/text.js';
-import { checkProfiles, type CheckedProfile } from '../profiles/check-file.js';
-import { unknownId } from '../unknown-id.js';
+import { checkProfiles, type CheckedProfile } from '../profiles/check.js';
+import { readProfiles, storeProfiles } from '../profiles/requests.js';
 import { withStore } from '../with-store.js';
 
-interface ReleaseProfiles {
-  id: string;
-  profiles: { digest: string; rules: Profile; event: { id: string; receivedAt: string } }[];
-}
-
-const FIELDS = 'id profiles { digest rules event { id receivedAt } }';
 const EXAMPLE = 'examples/campaigns/synthetic-v1.profile.yaml';
 
 export function addProfiles(program: Command): void {
@@ -69,7 +57,7 @@ async function register(files: string[], _: unknown, command: Command): Promise<
     process.exitCode = EXIT.checkFailed;
     return;
   }
-  const stored = await withStore(command, (api) => store(api, files, profiles));
+  const stored = await withStore(command, (api) => storeProfiles(api, files, profiles));
   if (json) printJson({ profiles: stored, problems });
   else
     print(
@@ -83,48 +71,8 @@ async function register(files: string[], _: unknown, command: Command): Promise<
     );
 }
 
-async function store(
-  api: ApiClient,
-  paths: string[],
-  profiles: CheckedProfile[],
-): Promise<(CheckedProfile & { applies: boolean })[]> {
-  const { accepted, problems, unreadable } = await sendFiles(
-    api,
-    paths.map((path) => ({ path, file: basename(path) })),
-  );
-  const [fault] = [
-    ...problems.map(({ file = '', message }) => `${file}: ${message}`),
-    ...unreadable.map(({ path, reason }) => `${path}: ${reason}`),
-  ];
-  if (fault) throw new ProbativeError('BAD_INPUT', `Could not register ${fault}`);
-  if (accepted === null) {
-    throw new ProbativeError('UNAVAILABLE', 'The profiles are durable, and not yet recorded. Asking again is safe.');
-  }
-  return Promise.all(
-    profiles.map(async (profile) => {
-      const [applied] = (await ofRelease(api, profile.release)).profiles;
-      return { ...profile, applies: applied?.digest === profile.digest };
-    }),
-  );
-}
-
-async function ofRelease(api: ApiClient, id: string): Promise<ReleaseProfiles> {
-  const { release } = await api.ask<{ release: ReleaseProfiles | null }>(
-    `query ($id: ID!) { release(id: $id) { ${FIELDS} } }`,
-    { id },
-  );
-  if (!release) throw await unknownId(api, 'release', id);
-  return release;
-}
-
 async function listProfiles(id: string | undefined, _: unknown, command: Command): Promise<void> {
-  const releases = await withStore(command, async (api) =>
-    id === undefined
-      ? api.all<ReleaseProfiles>(
-          `query ($after: String) { page: releases(after: $after) { nodes { ${FIELDS} } pageInfo { hasNextPage endCursor } } }`,
-        )
-      : [await ofRelease(api, id)],
-  );
+  const releases = await withStore(command, (api) => readProfiles(api, id));
   const profiles = releases.flatMap((release) =>
     release.profiles.map(({ digest, rules, event }, place) => ({
       release: release.id,
@@ -147,7 +95,7 @@ async function listProfiles(id: string | undefined, _: unknown, command: Command
     digest.slice(0, 12),
     registeredAt,
   ]);
-  printPage(renderText([table(['Release', 'Revision', 'Applies', 'Digest', 'Registered'], rows)], pageWidth()));
+  printBlocks([table(['Release', 'Revision', 'Applies', 'Digest', 'Registered'], rows)]);
   const without = releases.filter((release) => release.profiles.length === 0).map((release) => release.id);
   if (without.length > 0) print(`With no profile, so both verdicts are PENDING: ${without.join(', ')}.`);
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { ProbativeError } from '#lib/events';
 import { REPLAY_STATUSES, type EventReplay, type ReplayStatus, type SessionReplay } from '#lib/policy';
-import type { ApiClient, Connection } from '../api-client.js';
+import type { Connection } from '#lib/views';
+import type { ApiClient } from '../api-client.js';
 import { examples, globalsOf } from '../options.js';
 import { EXIT, plural, print, printJson, progress } from '../output.js';
 import { filterOf, noSessions, withFilterOptions, type FilterOptions } from '../session-filter.js';

@@ -1,21 +1,7 @@
-import type { Finding, Funnel, Occurrence } from '#lib/findings';
-import type { Connection } from '../api-client.js';
+import type { Finding, Funnel } from '#lib/findings';
 import { plural } from '../output.js';
 import { heading, list, paragraph, table, type Block } from '../page/blocks.js';
-
-export const FINDING_FIELDS = `fingerprint rule severity class status title source occurrenceCount firstSeenAt resolvedIn
-  subject { release framework transport scenario control actor policyVersion } latest { at campaignId sessionId message }`;
-
-export const DETAIL_FIELDS = `${FINDING_FIELDS} meaning triage { class resolvedThrough reason author submitter at }
-  occurrences(first: 20) { nodes { at campaignId sessionId message eventIds } pageInfo { hasNextPage endCursor } }`;
-
-export const FUNNEL_FIELDS =
-  'findings occurrences byClass { class count } bySeverity { severity count } byStatus { status count }';
-
-export interface FindingDetail extends Finding {
-  meaning: string;
-  occurrences: Connection<Occurrence>;
-}
+import type { FindingDetail } from './requests.js';
 
 const dayOf = (time: string | null): string => time?.slice(0, 10) ?? 'an unknown day';
 

@@ -1,6 +1,6 @@
 import { ProbativeError } from '#lib/events';
-import { LedgerView, type LedgerData, type ProblemEvent } from '#lib/views';
-import { nextPage, PAGE_INFO, type Connection, type Form, type Page } from '../page.js';
+import { LedgerView, type LedgerData, type ProblemEvent, type Connection } from '#lib/views';
+import { nextPage, PAGE_INFO, type Form, type Page } from '../page.js';
 
 const PROBLEM = `nodes { id stream receivedAt withheld source { file line } fault { path message } conflictsWith { id } } ${PAGE_INFO}`;
 

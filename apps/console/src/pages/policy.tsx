@@ -1,6 +1,6 @@
-import { PolicyView, type ListedSession, type MeasurementData, type PolicyData, type PolicyDay } from '#lib/views';
+import { PolicyView, type ListedSession, type MeasurementData, type PolicyData, type PolicyDay, type Connection } from '#lib/views';
 import { everyNode } from '../every-node.js';
-import { nextPage, PAGE_INFO, type Ask, type Connection, type Page } from '../page.js';
+import { nextPage, PAGE_INFO, type Ask, type Page } from '../page.js';
 
 const DAYS = `query ($from: String, $to: String, $actor: String, $policyVersion: String, $after: String) {
   list: policyDistribution(from: $from, to: $to, actor: $actor, policyVersion: $policyVersion,

@@ -12,8 +12,9 @@ import {
   type Figures,
   type ReleaseData,
   type ReleaseRow,
+  type Connection,
 } from '#lib/views';
-import { found, nextPage, PAGE_INFO, required, type Connection, type Page } from '../page.js';
+import { found, nextPage, PAGE_INFO, required, type Page } from '../page.js';
 
 const VERDICT = '{ value caveats { code } }';
 

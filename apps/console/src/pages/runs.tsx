@@ -8,9 +8,10 @@ import {
   type CellRef,
   type RunDetail,
   type TurnDetail,
+  type Connection,
 } from '#lib/views';
 import { everyNode } from '../every-node.js';
-import { found, PAGE_INFO, required, type Connection, type Page, type PageRequest } from '../page.js';
+import { found, PAGE_INFO, required, type Page, type PageRequest } from '../page.js';
 
 export const CAMPAIGN_REF = 'id release { id } withdrawal { reason }';
 const VARIABLES = '$campaign: ID!, $scenario: String!, $arm: String!';

@@ -25,6 +25,11 @@ export const voiceFormSchema = z.object({
   deceptive_artifact_flags: codeList.optional(),
 });
 
+export const keyHeadersSchema = z.object({
+  'idempotency-key': nameSchema.optional(),
+  'i-twilio-idempotency-token': nameSchema.optional(),
+});
+
 export function requestOfForm(
   { CallSid, SpeechResult, ...rest }: z.infer<typeof voiceFormSchema>,
   requestId: string,

@@ -80,11 +80,14 @@ export class FindingStore {
 
   /** With their triage, and in order. */
   private async findingsOf(problems: Problem[]): Promise<Finding[]> {
+    return ranked(await this.withTriage(problems));
+  }
+
+  /** In the order given, each with all the triage that is recorded now. */
+  async withTriage(problems: Problem[]): Promise<Finding[]> {
     const streams = await this.ledger.readStreams(
       problems.map(({ fingerprint }) => ({ stream: findingStream(fingerprint) })),
     );
-    return ranked(
-      problems.map((problem) => findingOf(problem, triageOf(streams.get(findingStream(problem.fingerprint)) ?? []))),
-    );
+    return problems.map((problem) => findingOf(problem, triageOf(streams.get(findingStream(problem.fingerprint)) ?? [])));
   }
 }

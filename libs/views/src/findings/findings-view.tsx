@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { countOf, whole } from '#lib/events';
-import { FINDING_CLASSES, FINDING_SEVERITIES, FINDING_STATUSES, type Finding, type Funnel } from '#lib/findings';
+import { FINDING_CLASSES, FINDING_SEVERITIES, FINDING_SOURCES, FINDING_STATUSES, type Finding, type Funnel } from '#lib/findings';
 import { To, withQuery } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Choice } from '../parts/forms.js';
@@ -68,7 +68,7 @@ export function FindingsView({ findings, funnel, filter, releases, next }: Props
     <Section title="Findings">
       <form class="fields" action="/findings">
         <Choice label="Release" name="release" value={filter.release} options={releases} blank="Any" />
-        <Choice label="From" name="source" value={filter.source} options={['CAMPAIGNS', 'SESSIONS']} blank="Any" />
+        <Choice label="From" name="source" value={filter.source} options={FINDING_SOURCES} blank="Any" />
         <Choice label="Severity" name="severity" value={filter.severity} options={FINDING_SEVERITIES} blank="Any" />
         <Choice label="Status" name="status" value={filter.status} options={FINDING_STATUSES} blank="Any" />
         <Choice label="Class" name="class" value={filter.class} options={FINDING_CLASSES} blank="Any" />

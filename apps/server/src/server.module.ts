@@ -1,0 +1,65 @@
+import { Module, type DynamicModule, type Type } from '@nestjs/common';
+import { ApiKeys } from '#lib/access';
+import { Config } from '#lib/config';
+import { Exporter, Notary } from '#lib/exports';
+import { Readiness } from '#lib/http';
+import { Broker } from '#lib/kafka';
+import { EventLog, Ledger, Projector, Recording } from '#lib/ledger';
+import {
+  CampaignFindings,
+  CampaignStore,
+  FindingStore,
+  PolicyStore,
+  ReleaseStore,
+  SessionChecker,
+  SessionStore,
+} from '#lib/read-models';
+import { Metrics } from '#lib/telemetry';
+import { TrackerSync } from '#lib/trackers';
+import { HealthController } from './health.controller.js';
+import { MetricsController } from './metrics.controller.js';
+import { OpenApiController } from './openapi/openapi.controller.js';
+import type { Runtime } from './runtime.js';
+
+
+@Module({ controllers: [HealthController, MetricsController, OpenApiController] })
+class ServerModule {}
+
+/** Gives the services their stores. */
+export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
+  const { config, db, ledger, log, projector, recording, readiness, broker, logger, routing } = runtime;
+  const campaigns = new CampaignStore(db, ledger, config.cacheBytes);
+  const releases = new ReleaseStore(db, ledger, campaigns);
+  const policies = new PolicyStore(ledger);
+  const checker = new SessionChecker(db, ledger, policies);
+  const findings = new FindingStore(db, ledger, new CampaignFindings(db, campaigns, releases), checker);
+  const notary = new Notary(db, ledger, config);
+  const providers = [
+    { provide: Config, useValue: config },
+    { provide: ApiKeys, useValue: runtime.apiKeys },
+    { provide: Ledger, useValue: ledger },
+    { provide: Notary, useValue: notary },
+    { provide: Exporter, useValue: new Exporter(db, ledger, log, notary, config) },
+    { provide: Projector, useValue: projector },
+    { provide: EventLog, useValue: log },
+    { provide: Recording, useValue: recording },
+    { provide: Metrics, useValue: runtime.metrics },
+    { provide: Readiness, useValue: readiness },
+    ...(broker ? [{ provide: Broker, useValue: broker }] : []),
+    { provide: CampaignStore, useValue: campaigns },
+    { provide: SessionStore, useValue: new SessionStore(db, ledger) },
+    { provide: PolicyStore, useValue: policies },
+    { provide: ReleaseStore, useValue: releases },
+    { provide: SessionChecker, useValue: checker },
+    { provide: FindingStore, useValue: findings },
+    { provide: TrackerSync, useValue: new TrackerSync({ db, log, logger, config, routing, findings }) },
+  ];
+  return {
+    module: ServerModule,
+    global: true,
+    imports: modules,
+    providers,
+    exports: providers,
+  };
+}
+
