@@ -529,7 +529,12 @@ test('checkpoints and proofs agree in GraphQL, HTTP and the command line, and ho
   ).toBe(true);
   for (const [proof, size, path, args] of [
     [event.inclusionProof, 'treeSize', `inclusion?event=${id}`, ['inclusion', id]],
-    [consistencyProof, 'newSize', `consistency?shard=${shard}&oldSize=${old.size}`, ['consistency', `${shard}`, `${old.size}`]],
+    [
+      consistencyProof,
+      'newSize',
+      `consistency?shard=${shard}&oldSize=${old.size}`,
+      ['consistency', `${shard}`, `${old.size}`],
+    ],
   ]) {
     expect(JSON.parse(await textAt(server, `/v1/proofs/${path}`))).toEqual(proof);
     expect(JSON.parse((await server.cli('proof', ...args)).stdout)).toEqual(proof);

@@ -31,7 +31,9 @@ export function oneOf<Choice extends string>(choices: readonly Choice[]): (text:
 }
 
 /** The same, for several with commas between. */
-export function someOf<Choice extends string>(choices: readonly Choice[]): (text: string, previous?: Choice[]) => Choice[] {
+export function someOf<Choice extends string>(
+  choices: readonly Choice[],
+): (text: string, previous?: Choice[]) => Choice[] {
   return (text, previous = []) => [...previous, ...text.split(',').map(oneOf(choices))];
 }
 

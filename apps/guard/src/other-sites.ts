@@ -26,7 +26,8 @@ function isBrowserForm(request: FastifyRequest): boolean {
 export function refuseOtherSites(request: FastifyRequest, config: Config): void {
   if (request.method !== 'POST') return;
   const sender = senderOf(request, config);
-  if (sender === 'other site') throw new ProbativeError('FORBIDDEN', "Another site's page may not post to this server.");
+  if (sender === 'other site')
+    throw new ProbativeError('FORBIDDEN', "Another site's page may not post to this server.");
   if (sender === 'unknown' && isBrowserForm(request))
     throw new ProbativeError('FORBIDDEN', "Only the console's own pages may send this form.");
 }

@@ -21,7 +21,6 @@ import { MetricsController } from './metrics.controller.js';
 import { OpenApiController } from './openapi/openapi.controller.js';
 import type { Runtime } from './runtime.js';
 
-
 @Module({ controllers: [HealthController, MetricsController, OpenApiController] })
 class ServerModule {}
 
@@ -62,4 +61,3 @@ export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
     exports: providers,
   };
 }
-

@@ -11,7 +11,6 @@ import { ProblemFilter } from './problem.filter.js';
 import type { Runtime } from './runtime.js';
 import { serverModule } from './server.module.js';
 
-
 export interface RunningServer {
   url: string;
   /** A credential with every scope, for commands on this machine. */

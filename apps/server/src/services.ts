@@ -7,7 +7,6 @@ import { ProjectorModule } from '#app/projector';
 import { ProbativeError } from '#lib/events';
 import type { Runtime } from './runtime.js';
 
-
 const SERVICES = {
   ingest: [IngestModule, InboxModule],
   projector: [ProjectorModule],
@@ -35,4 +34,3 @@ export function serviceModules(names: string[] = Object.keys(SERVICES)): Type[] 
     );
   });
 }
-

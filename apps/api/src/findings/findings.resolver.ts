@@ -48,7 +48,10 @@ export class FindingsResolver {
   }
 
   @MaybeRootField('finding', FindingType, 'One finding. Null if no evidence that counts shows it.')
-  async finding(@Arg('fingerprint', ID, 'Its fingerprint.') fingerprint: string, @Load() load: Loaders): Promise<Finding | null> {
+  async finding(
+    @Arg('fingerprint', ID, 'Its fingerprint.') fingerprint: string,
+    @Load() load: Loaders,
+  ): Promise<Finding | null> {
     return (await load.findings.load({})).find((finding) => finding.fingerprint === fingerprint) ?? null;
   }
 

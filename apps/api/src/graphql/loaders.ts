@@ -4,7 +4,14 @@ import { CampaignView, type CampaignHead, type ReleaseView } from '#lib/campaign
 import { groupBy, ProbativeError, type LedgerEvent } from '#lib/events';
 import type { Finding, FindingFilter } from '#lib/findings';
 import type { Ledger, ProjectionFailure } from '#lib/ledger';
-import type { CampaignListing, CampaignStore, FindingStore, ReleaseListing, ReleaseStore, SessionStore } from '#lib/read-models';
+import type {
+  CampaignListing,
+  CampaignStore,
+  FindingStore,
+  ReleaseListing,
+  ReleaseStore,
+  SessionStore,
+} from '#lib/read-models';
 
 /** One request's batched look-ups. They also give every field of the request the same view of a campaign. */
 export interface Loaders {

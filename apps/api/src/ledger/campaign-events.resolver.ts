@@ -10,7 +10,6 @@ import { PageArgs, Pager, type Page } from '../graphql/pages.js';
 import { withEvents } from './cites.js';
 import { EventConnection, FailureType } from './event.types.js';
 
-
 @Resolves(CampaignType)
 export class CampaignEventsResolver {
   constructor(private readonly pager: Pager) {}

@@ -53,7 +53,9 @@ async function listFindings(_: unknown, command: Command): Promise<void> {
   const findings = await withStore(command, (api) => readFindings(api, filterOf(command)));
   const unresolved = findings.filter(({ status }) => status !== 'RESOLVED').length;
   const total =
-    findings.length === 0 ? 'No finding matches.' : `${plural(findings.length, 'finding')}, ${unresolved} not resolved.`;
+    findings.length === 0
+      ? 'No finding matches.'
+      : `${plural(findings.length, 'finding')}, ${unresolved} not resolved.`;
   output(command, { findings }, [...listPage(findings), paragraph(total)]);
 }
 

@@ -13,7 +13,9 @@ export function addProof(program: Command): void {
     .argument('<event>', "the event's id")
     .option('--tree-size <size>', "the size to prove against, such as a checkpoint's (default: the present one)")
     .addHelpText('after', examples('proof inclusion 0b6f3c1e-5d0a-4c57-9a41-2f7e8d9c6b30'))
-    .action((event: string, options: Parameters, command: Command) => show(command, 'inclusion', { event, ...options }));
+    .action((event: string, options: Parameters, command: Command) =>
+      show(command, 'inclusion', { event, ...options }),
+    );
   proof
     .command('consistency')
     .description("that a shard's tree extends the tree of an earlier size")

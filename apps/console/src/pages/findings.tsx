@@ -1,6 +1,14 @@
 import { ProbativeError, unique } from '#lib/events';
 import { isFingerprint, type Funnel, type Occurrence } from '#lib/findings';
-import { consoleAddress, FindingsView, FindingView, withQuery, type FindingData, type FindingDetail, type Connection } from '#lib/views';
+import {
+  consoleAddress,
+  FindingsView,
+  FindingView,
+  withQuery,
+  type FindingData,
+  type FindingDetail,
+  type Connection,
+} from '#lib/views';
 import { everyNode } from '../every-node.js';
 import { found, nextPage, PAGE_INFO, required, type Form, type Page } from '../page.js';
 

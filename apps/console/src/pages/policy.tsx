@@ -1,4 +1,11 @@
-import { PolicyView, type ListedSession, type MeasurementData, type PolicyData, type PolicyDay, type Connection } from '#lib/views';
+import {
+  PolicyView,
+  type ListedSession,
+  type MeasurementData,
+  type PolicyData,
+  type PolicyDay,
+  type Connection,
+} from '#lib/views';
 import { everyNode } from '../every-node.js';
 import { nextPage, PAGE_INFO, type Ask, type Page } from '../page.js';
 

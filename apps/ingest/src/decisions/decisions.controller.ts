@@ -8,7 +8,6 @@ import { pendingTurn, turnRequestSchema } from '#lib/policy';
 import { inStage } from '#lib/telemetry';
 import { Decider } from './decider.js';
 
-
 @Controller()
 export class DecisionsController {
   constructor(
@@ -31,5 +30,4 @@ export class DecisionsController {
     });
     await reply.code(200).type('application/json').send(trace);
   }
-
 }

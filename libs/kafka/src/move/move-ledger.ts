@@ -64,7 +64,12 @@ export async function moveLedger({
   const moved: MovedShard[] = [];
   for (const { shard, size, root } of roots) {
     const targetRoot = (recorded[shard] ?? 0) < size ? null : await to.recomputeRoot(shard, size);
-    moved.push({ shard, size, sourceRoot: root.toString('base64'), targetRoot: targetRoot?.toString('base64') ?? null });
+    moved.push({
+      shard,
+      size,
+      sourceRoot: root.toString('base64'),
+      targetRoot: targetRoot?.toString('base64') ?? null,
+    });
   }
   return moved;
 }

@@ -88,6 +88,8 @@ export class FindingStore {
     const streams = await this.ledger.readStreams(
       problems.map(({ fingerprint }) => ({ stream: findingStream(fingerprint) })),
     );
-    return problems.map((problem) => findingOf(problem, triageOf(streams.get(findingStream(problem.fingerprint)) ?? [])));
+    return problems.map((problem) =>
+      findingOf(problem, triageOf(streams.get(findingStream(problem.fingerprint)) ?? [])),
+    );
   }
 }

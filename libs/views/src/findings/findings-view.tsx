@@ -1,6 +1,13 @@
 import type { VNode } from 'preact';
 import { countOf, whole } from '#lib/events';
-import { FINDING_CLASSES, FINDING_SEVERITIES, FINDING_SOURCES, FINDING_STATUSES, type Finding, type Funnel } from '#lib/findings';
+import {
+  FINDING_CLASSES,
+  FINDING_SEVERITIES,
+  FINDING_SOURCES,
+  FINDING_STATUSES,
+  type Finding,
+  type Funnel,
+} from '#lib/findings';
 import { To, withQuery } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Choice } from '../parts/forms.js';
