@@ -1,0 +1,20 @@
+import { Config } from '#lib/config';
+import { greeting } from '../src/greeting.js';
+
+const greet = (only) =>
+  greeting({ url: 'http://127.0.0.1:4000', config: new Config({}), needsKey: false, only }).join('\n');
+
+test.each([
+  [undefined, ['Explore', 'Query', 'Import']],
+  [['api'], ['Explore', 'Query', 'Health']],
+  [['ingest'], ['Import', 'Health']],
+  [['projector', 'findings'], ['Health']],
+])('a server with the services %j suggests %j', (only, suggested) => {
+  expect(greet(only).match(/(?<=^ {2})\w+/gm)).toEqual(suggested);
+});
+
+test('a server with some of the services names them, and does not offer the demo', () => {
+  expect(greet(['projector', 'findings'])).toContain('; only projector, findings)');
+  expect(greet(['api'])).not.toContain('--demo');
+  expect(greet(undefined)).toContain('--demo');
+});
