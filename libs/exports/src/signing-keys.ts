@@ -10,6 +10,10 @@ export interface SigningKeys {
   publicKeys: KeyObject[];
 }
 
+// A new key in place of a mislaid one would sign what no auditor can check.
+const WHICH_KEY =
+  'If this ledger has signed before, use that key: embedded mode keeps it as signing.key in its data folder. Otherwise `probative keys rotate` creates one.';
+
 export const pemOf = (key: KeyObject): string =>
   key.export({ format: 'pem', type: key.type === 'private' ? 'pkcs8' : 'spki' }).toString();
 
@@ -18,7 +22,7 @@ export function signingKeyPath({ signingKeyFile, mode, dataDir }: Config): strin
   if (mode === 'embedded') return join(dataDir, 'signing.key');
   throw new ProbativeError(
     'MISCONFIGURED',
-    'There is no signing key. Set PROBATIVE_SIGNING_KEY_FILE to a path, create the key with `probative keys rotate`, and give it to the API service.',
+    `There is no signing key. Set PROBATIVE_SIGNING_KEY_FILE for the API service. ${WHICH_KEY}`,
   );
 }
 
@@ -34,7 +38,7 @@ function readKeys(path: string): SigningKeys {
   } catch (cause) {
     throw new ProbativeError(
       'MISCONFIGURED',
-      `Cannot use the signing key file: ${messageOf(cause)}. \`probative keys rotate\` creates one.`,
+      `Cannot use the signing key file: ${messageOf(cause)}. Check PROBATIVE_SIGNING_KEY_FILE. ${WHICH_KEY}`,
       { cause },
     );
   }

@@ -7,7 +7,7 @@ import type { MovedShard } from '#lib/kafka';
 import type { OpenDatabase } from '#lib/ledger';
 import { claimFolder } from '../folder-server.js';
 import { configOf, examples, globalsOf, refuseUrl } from '../options.js';
-import { EXIT, plural, print, printJson, progress } from '../output.js';
+import { EXIT, plural, print, printJson, progress, warn } from '../output.js';
 
 export function addMove(program: Command): void {
   program
@@ -22,10 +22,12 @@ async function run({ from }: { from: string }, command: Command): Promise<void> 
   refuseUrl(command);
   const config = configOf(command);
   if (config.mode !== 'cluster') {
-    throw new ProbativeError('MISCONFIGURED', 'There is no cluster to move to. Set DATABASE_URL and KAFKA_BROKERS.');
+    const unset =
+      config.mode === 'embedded' ? 'DATABASE_URL and KAFKA_BROKERS' : 'KAFKA_BROKERS as well as DATABASE_URL';
+    throw new ProbativeError('MISCONFIGURED', `There is no cluster to move to. Set ${unset}.`);
   }
   const source = await openSource(from);
-  const shards = await moveInto(config, source).finally(source.close);
+  const { shards, notes } = await moveInto(config, from, source).finally(source.close);
   const equal = shards.every(({ sourceRoot, targetRoot }) => sourceRoot === targetRoot);
   if (!equal) process.exitCode = EXIT.checkFailed;
   if (globalsOf(command).json) printJson({ equal, shards });
@@ -36,6 +38,7 @@ async function run({ from }: { from: string }, command: Command): Promise<void> 
         ? `Moved ${plural(sum(shards.map(({ size }) => size)), 'event')} to the topic "${config.kafkaTopic}". Every root is the same.`
         : 'The roots differ. Keep the source, and do not use the target. See docs/operations.md#move-to-kafka.',
     );
+  if (equal) for (const note of notes) warn(note);
 }
 
 function describeShard({ shard, size, sourceRoot, targetRoot }: MovedShard): string {
@@ -60,7 +63,12 @@ async function openSource(from: string): Promise<OpenDatabase> {
   return openEmbedded(lock);
 }
 
-async function moveInto(config: Config, source: OpenDatabase): Promise<MovedShard[]> {
+async function moveInto(
+  config: Config,
+  from: string,
+  source: OpenDatabase,
+): Promise<{ shards: MovedShard[]; notes: string[] }> {
+  const { leftBehind } = await import('../left-behind.js');
   const { openDatabase } = await import('#app/server');
   const { createLogger } = await import('#lib/telemetry');
   const { Broker, moveLedger } = await import('#lib/kafka');
@@ -72,7 +80,7 @@ async function moveInto(config: Config, source: OpenDatabase): Promise<MovedShar
     await migrate(source.db);
     await migrate(target.db);
     await broker.connect();
-    return await moveLedger({
+    const shards = await moveLedger({
       source: source.db,
       target: target.db,
       broker,
@@ -80,6 +88,7 @@ async function moveInto(config: Config, source: OpenDatabase): Promise<MovedShar
       projections,
       onProgress: progress,
     });
+    return { shards, notes: await leftBehind({ from, source: source.db, target: target.db, config }) };
   } finally {
     await broker.close();
     await target.close();
