@@ -11,7 +11,7 @@ interface Serving {
 
 /** What `serve` prints. It suggests only what this process answers. */
 export function greeting({ url, config, needsKey, demo = false, only }: Serving): string[] {
-  const runs = (service: string) => only?.includes(service) ?? true;
+  const runs = (service: string): boolean => only?.includes(service) ?? true;
   const header = needsKey ? ' -H "Authorization: Bearer $PROBATIVE_API_KEY"' : '';
   const store = config.mode === 'embedded' ? `embedded, in ${config.dataDir}` : `${config.mode} mode`;
   const query = demo
