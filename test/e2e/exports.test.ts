@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { parse as parseCsv } from 'csv-parse/sync';
-import { PATHS, REPORT_REVISION, RULES_REVISION, verifyBundle } from '#lib/bundle';
+import { FORMAT_VERSION, PATHS, REPORT_REVISION, RULES_REVISION, verifyBundle } from '#lib/bundle';
 import {
   canonicalJson,
   hashLeaf,
@@ -440,18 +440,50 @@ describe('tampering fails and is named', () => {
     expect(readFileSync(drawn, 'utf8')).toBe(files[PATHS.report]);
   });
 
-  test('a changed verdict that is signed again gives both values, under any rules revision', async () => {
+  async function verifySigned(files, predicate, ...flags) {
+    const zip = save('signed.zip', await zipOf(Object.entries(signedAgain(files, keyFile, predicate))));
+    return verifyOffline(zip, '--key', save('signed.key', await textAt(server, '/v1/signing-keys')), ...flags);
+  }
+
+  test('figures of other rules are listed, and are neither confirmed nor called a forgery', async () => {
+    const other = { rulesRevision: RULES_REVISION + 1 };
+    const files = { ...bundles.release.files };
+    expect(await faultOf(signedAgain(files, keyFile, other))).toBeNull();
+    for (const path of ['results/overview.json', 'results/releases/r/substrate.json'])
+      files[path] = files[path].replace('"FAIL"', '"CERT"');
+
+    const { figures } = await verifyFiles(signedAgain(files, keyFile, other), keys);
+    expect(figures).toMatchObject({
+      code: 'RULES_CHANGED',
+      bundleRevision: RULES_REVISION + 1,
+      verifierRevision: RULES_REVISION,
+      differences: [
+        { file: 'results/releases/r/substrate.json', path: '$.verdict.value', signed: '"CERT"', derived: '"FAIL"' },
+        { file: 'results/overview.json', path: '$.releases[0].substrate', signed: '"CERT"', derived: '"FAIL"' },
+      ],
+    });
+    const { code, stdout } = await verifySigned(files, other);
+    expect(stdout).toMatch(/Integrity: OK[^]+Figures: NOT CONFIRMED[^]+says "CERT"[^]+substrate FAIL/);
+    expect(code).toBe(1);
+    expect(await verifySigned(files, other, '--allow-other-rules')).toMatchObject({ code: 0, stdout });
+
+    // The flag excuses nothing else, and a revision that never was excuses nothing.
+    expect((await verifySigned({ ...files, 'index.html': 'CERT' }, other, '--allow-other-rules')).code).toBe(1);
+    expect(await faultOf(signedAgain(files, keyFile, { rulesRevision: 0 }))).toMatch(/^BAD_FORMAT .*rulesRevision/);
+  });
+
+  test('a bundle of a later format is not judged', async () => {
+    expect(await verifySigned(bundles.release.files, { formatVersion: FORMAT_VERSION + 1, streams: 'other' })).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(`Nothing was verified: the bundle is of format ${FORMAT_VERSION + 1}.*newer`),
+    });
+  });
+
+  test('a changed verdict that is signed again gives both values', async () => {
     const path = 'results/releases/r/substrate.json';
     const files = { ...bundles.release.files, [path]: bundles.release.files[path].replace('"FAIL"', '"CERT"') };
-    expect(await faultOf(signedAgain(files, keyFile, { rulesRevision: RULES_REVISION - 1 }))).toMatch(
-      /^RULES_CHANGED .*says "CERT", and the events give "FAIL"/,
-    );
-    const zip = save('forged.zip', await zipOf(Object.entries(signedAgain(files, keyFile))));
-    const { code, stdout } = await verifyOffline(
-      zip,
-      '--key',
-      save('forged.key', await textAt(server, '/v1/signing-keys')),
-    );
+    const { code, stdout } = await verifySigned(files, {}, '--allow-other-rules');
     expect(stdout).toMatch(
       /Integrity: OK[^]+Figures: FAILED \(FIGURE_DIFFERS\)\n.*verdict.value the bundle says "CERT"/,
     );

@@ -6,4 +6,5 @@ export type { Output } from './results/output.js';
 export * from './statement.js';
 export * from './verify/archive.js';
 export * from './verify/fault.js';
+export type { FigureFault, RulesChanged } from './verify/figure-faults.js';
 export * from './verify/verify-bundle.js';

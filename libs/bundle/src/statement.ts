@@ -3,6 +3,7 @@ import { campaignStream, releaseStream } from '#lib/campaigns';
 import { compareText, nameSchema, sha256Schema, timeSchema } from '#lib/events';
 import { sessionStream } from '#lib/policy';
 
+/** Raise this when an earlier verifier could not judge a bundle's integrity, and go on reading every earlier format. */
 export const FORMAT_VERSION = 1;
 /** Raise this with any change to what results say for the same events. */
 export const RULES_REVISION = 1;
@@ -29,8 +30,8 @@ export const scopeSchema = z.union([
 ]);
 
 const predicateSchema = z.object({
-  formatVersion: z.literal(FORMAT_VERSION, { error: 'this version cannot read the format; use a newer Probative' }),
-  rulesRevision: z.int(),
+  formatVersion: z.literal(FORMAT_VERSION),
+  rulesRevision: z.int().min(1),
   /** Absent from a bundle that has no report. */
   reportRevision: z.int().optional(),
   exportId: z.string(),
@@ -42,6 +43,9 @@ const predicateSchema = z.object({
   redacted: z.boolean(),
   streams: z.array(z.object({ name: z.string(), length: z.int().min(1) })),
 });
+
+/** All that every format, however late, keeps in its statement. */
+export const anyFormatSchema = z.object({ predicate: z.object({ formatVersion: z.int() }) });
 
 export const statementSchema = z.object({
   _type: z.literal(STATEMENT_TYPE),

@@ -16,6 +16,7 @@ interface Options {
   key?: string;
   since?: string;
   report?: string;
+  allowOtherRules?: boolean;
   ledger?: boolean;
 }
 
@@ -27,6 +28,10 @@ export function addVerify(program: Command): void {
     .option('--key <file>', "the operator's public keys, got by a way that you trust")
     .option('--since <file>', 'checkpoints that you pinned earlier')
     .option('--report <file>', 'write the report that is drawn from the proven events to this file')
+    .option(
+      '--allow-other-rules',
+      'exit 0 when the evidence is intact and only figures of another rules revision differ',
+    )
     .option('--ledger', 'check the store itself against its trees, in place of a bundle')
     .addHelpText(
       'after',
@@ -43,7 +48,7 @@ export function addVerify(program: Command): void {
       const ok =
         bundle === undefined
           ? await verifyLedger(command, keys, pinned)
-          : await verifyFile(command, bundle, keys, pinned, options.report);
+          : await verifyFile(command, bundle, keys, pinned, options);
       if (!ok) process.exitCode = EXIT.checkFailed;
     });
 }
@@ -65,7 +70,7 @@ async function verifyFile(
   path: string,
   keys: VerifierKey[] | undefined,
   pinned: string | undefined,
-  report: string | undefined,
+  { report, allowOtherRules = false }: Options,
 ): Promise<boolean> {
   if (!keys)
     throw new ProbativeError(
@@ -88,7 +93,7 @@ async function verifyFile(
     if (drawn[0] === undefined) warn(`${report} was not written: no report can be drawn from this bundle.`);
     else await saveFile(report, drawn[0]);
   }
-  return verification.ok;
+  return verification.ok || (allowOtherRules && verification.figures?.code === 'RULES_CHANGED');
 }
 
 async function verifyLedger(

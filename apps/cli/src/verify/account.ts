@@ -1,7 +1,16 @@
-import { describeScope, REPORT_REVISION, RULES_REVISION, type Proven, type Verification } from '#lib/bundle';
+import {
+  describeScope,
+  REPORT_REVISION,
+  RULES_REVISION,
+  type FigureFault,
+  type Proven,
+  type RulesChanged,
+  type Verification,
+} from '#lib/bundle';
 import { plural } from '../output.js';
 
 const NAMED = 5;
+const LISTED_DIFFERENCES = 20;
 const some = (names: string[]): string => names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ', …' : '');
 
 function integrityLines({ scope, files, events, streams, shards, pinned, withheld }: Proven): string[] {
@@ -37,6 +46,23 @@ function figureLines({ overview: { campaigns, releases, sessions, replays, notCo
   ];
 }
 
+function otherRulesLines(change: RulesChanged, { overview }: Proven): string[] {
+  const { message, bundleRevision, verifierRevision, differences, differenceCount } = change;
+  const unlisted = differenceCount - LISTED_DIFFERENCES;
+  return [
+    `Figures: NOT CONFIRMED (${change.code})`,
+    `  ${message}`,
+    ...differences.slice(0, LISTED_DIFFERENCES).map((difference) => `    ${difference.message}.`),
+    ...(unlisted > 0 ? [`    And ${unlisted} more. --json lists the first ${differences.length}.`] : []),
+    '  The evidence is unaltered, and a change of rules can explain this. But the signer names the revision, so the',
+    `  signed figures are unproved. A version with rules revision ${bundleRevision} can check them.`,
+    ...overview.releases.map(
+      ({ id, substrate, nhi }) =>
+        `  Release ${id}, by revision ${verifierRevision}: substrate ${substrate}; NHI ${nhi}.`,
+    ),
+  ];
+}
+
 function reportLines({ reportCheck, reportRevision, rulesRevision }: Proven): string[] {
   if (reportCheck === 'COMPARED') return ['  report.html was drawn again, and is the same.'];
   if (reportCheck === 'ABSENT') return ['  The bundle has no report.html. --report FILE draws one.'];
@@ -62,6 +88,11 @@ function adjustmentLines({ overview: { adjustments } }: Proven): string[] {
   ];
 }
 
+function resultLines(fault: FigureFault | null, proven: Proven): string[] {
+  if (fault?.code === 'FIGURE_DIFFERS') return [`Figures: FAILED (${fault.code})`, `  ${fault.message}`];
+  return [...(fault ? otherRulesLines(fault, proven) : figureLines(proven)), ...reportLines(proven)];
+}
+
 /** What was proved, and what was not. */
 export function accountOf({ integrity, figures, proven }: Verification): string[] {
   if (integrity)
@@ -75,9 +106,7 @@ export function accountOf({ integrity, figures, proven }: Verification): string[
     '',
     ...integrityLines(proven),
     '',
-    ...(figures
-      ? [`Figures: FAILED (${figures.code})`, `  ${figures.message}`]
-      : [...figureLines(proven), ...reportLines(proven)]),
+    ...resultLines(figures, proven),
     ...adjustmentLines(proven),
   ];
 }

@@ -1,60 +1,35 @@
-import { formatPath, isDeepEqual, messageOf, unique, type JsonPath } from '#lib/events';
+import { messageOf } from '#lib/events';
 import type { BundledEvent } from '../event-line.js';
 import type { Output } from '../results/output.js';
 import { Results, type Overview } from '../results/results.js';
 import { PATHS, REPORT_REVISION, RULES_REVISION, type Predicate } from '../statement.js';
 import { readLines, readWhole, type Archive } from './archive.js';
 import { headerDifference } from './decision-header.js';
-import { VerificationFault } from './fault.js';
+import { differencesOf, wholeFileDifference } from './differences.js';
+import { FigureFaults, type FigureFault } from './figure-faults.js';
 import { reportDifference } from './report-difference.js';
 
 const MAX_RESULT_BYTES = 256 * 1024 * 1024;
-const SHOWN_CHARACTERS = 300;
-
-const shown = (text: string | undefined): string =>
-  text === undefined ? 'nothing' : text.trimEnd().slice(0, SHOWN_CHARACTERS);
-
-function firstDifference(signed: unknown, derived: unknown, path: JsonPath = []): string {
-  if (typeof signed === 'object' && typeof derived === 'object' && signed !== null && derived !== null) {
-    const [a, b] = [signed as Record<string, unknown>, derived as Record<string, unknown>];
-    const key = unique([...Object.keys(b), ...Object.keys(a)]).find((name) => !isDeepEqual(a[name], b[name]));
-    if (key !== undefined)
-      return firstDifference(a[key], b[key], [...path, Array.isArray(derived) ? Number(key) : key]);
-  }
-  return `at ${formatPath(path)} the bundle says ${shown(JSON.stringify(signed))}, and the events give ${shown(JSON.stringify(derived))}`;
-}
-
-/** Names the value in JSON, and the line in anything else. */
-function describeDifference(signed: string | undefined, derived: string): string {
-  try {
-    const values = [JSON.parse(signed ?? ''), JSON.parse(derived)] as [unknown, unknown];
-    if (!isDeepEqual(...values)) return firstDifference(...values);
-  } catch {
-    // Not JSON.
-  }
-  const [ours, theirs] = [derived.split('\n'), signed?.split('\n') ?? []];
-  const line = ours.findIndex((text, i) => text !== theirs[i]);
-  const at = line === -1 ? ours.length : line;
-  return `the bundle says ${shown(theirs[at])}, and the events give ${shown(ours[at])}`;
-}
 
 /** COMPARED: it was drawn again, and any difference is a fault. SIGNED_ONLY: it is of another revision. */
 export type ReportCheck = 'COMPARED' | 'SIGNED_ONLY' | 'ABSENT';
 
-/** Derives the results again and compares them with the signed ones. It keeps the first difference, and goes on. */
+/** Derives the results again and compares them with the signed ones. */
 export class FigureCheck {
-  fault: VerificationFault | null = null;
   /** As this version draws it. Null until `finish`, and when the results cannot be derived. */
   report: string | null = null;
   private derivable = true;
+  private readonly faults: FigureFaults;
   private readonly results: Results;
   private readonly unchecked: Set<string>;
+  private readonly absent = new Set<string>();
   private readonly growing = new Map<string, { lines: AsyncGenerator<Buffer, void>; number: number }>();
 
   constructor(
     private readonly archive: Archive,
     private readonly predicate: Predicate,
   ) {
+    this.faults = new FigureFaults(predicate.rulesRevision);
     this.results = new Results(predicate);
     // Any other file, wherever it lies, could hold a figure, so it must be derived again too.
     const evidence = new Set([
@@ -67,20 +42,31 @@ export class FigureCheck {
     this.unchecked = new Set(archive.entries.map(({ path }) => path).filter((path) => !evidence.has(path)));
   }
 
+  get fault(): FigureFault | null {
+    return this.faults.fault;
+  }
+
   add(event: BundledEvent): Promise<void> {
     const difference = event.event && headerDifference(event.event);
-    if (difference) this.differs(difference);
+    if (difference) this.faults.fail(difference);
     return this.compare(() => this.results.add(event));
   }
 
   async finish(): Promise<{ overview: Overview; reportCheck: ReportCheck }> {
     await this.compare(() => this.results.finish());
-    for (const [path, { lines, number }] of this.growing) {
-      if (!this.fault && !(await lines.next()).done)
-        this.differs(`${path} line ${number + 1} does not follow from the events`);
+    for (const [path, file] of this.growing) {
+      for await (const line of file.lines) {
+        if (this.faults.settled) break;
+        this.faults.add(differencesOf(path, ++file.number, line.toString(), undefined));
+      }
     }
     const reportCheck = await this.checkReport();
-    for (const path of this.unchecked) this.differs(`${path} does not follow from the events`);
+    for (const path of this.unchecked) {
+      const message = `${path} does not follow from the events`;
+      // Other rules may write other results, but nothing outside their folder.
+      if (path.startsWith(PATHS.results)) this.faults.add([wholeFileDifference(path, message)]);
+      else this.faults.fail(message);
+    }
     return { overview: this.results.overview, reportCheck };
   }
 
@@ -89,17 +75,17 @@ export class FigureCheck {
     try {
       if (this.derivable) this.report = await this.results.report();
     } catch (error) {
-      this.differs(`${PATHS.report} cannot be drawn from these events: ${messageOf(error)}`);
+      this.faults.fail(`${PATHS.report} cannot be drawn from these events: ${messageOf(error)}`);
     }
     if (reportRevision === undefined) return 'ABSENT';
     if (!this.unchecked.delete(PATHS.report)) {
-      this.differs(`${PATHS.report} follows from the events, and is not in the bundle`);
+      this.faults.fail(`${PATHS.report} follows from the events, and is not in the bundle`);
       return 'ABSENT';
     }
     if (this.report === null || reportRevision !== REPORT_REVISION || rulesRevision !== RULES_REVISION)
       return 'SIGNED_ONLY';
     const signed = (await readWhole(this.archive, PATHS.report, MAX_RESULT_BYTES)).toString();
-    if (signed !== this.report) this.differs(`${PATHS.report}: ${reportDifference(signed, this.report)}`);
+    if (signed !== this.report) this.faults.fail(`${PATHS.report}: ${reportDifference(signed, this.report)}`);
     return 'COMPARED';
   }
 
@@ -109,20 +95,23 @@ export class FigureCheck {
       outputs = derive();
     } catch (error) {
       this.derivable = false;
-      this.differs(`The results cannot be derived from these events: ${messageOf(error)}`);
+      this.faults.fail(`The results cannot be derived from these events: ${messageOf(error)}`);
     }
     for (const output of outputs) {
-      if (this.fault) return;
+      if (this.faults.settled) return;
       const { path, whole } = output;
-      if (!this.growing.has(path) && !this.unchecked.delete(path))
-        this.differs(`${path} follows from the events, and is not in the bundle`);
-      else await (whole ? this.compareWhole(output) : this.compareLines(output));
+      if (this.growing.has(path) || this.unchecked.delete(path)) {
+        await (whole ? this.compareWhole(output) : this.compareLines(output));
+      } else if (!this.absent.has(path)) {
+        this.absent.add(path);
+        this.faults.add([wholeFileDifference(path, `${path} follows from the events, and is not in the bundle`)]);
+      }
     }
   }
 
   private async compareWhole({ path, text }: Output): Promise<void> {
     const signed = (await readWhole(this.archive, path, MAX_RESULT_BYTES)).toString();
-    if (signed !== text.toWellFormed()) this.differs(`${path}: ${describeDifference(signed, text)}`);
+    this.faults.add(differencesOf(path, null, signed, text.toWellFormed()));
   }
 
   private async compareLines({ path, text }: Output): Promise<void> {
@@ -130,19 +119,7 @@ export class FigureCheck {
     this.growing.set(path, file);
     for (const derived of text.toWellFormed().split('\n').slice(0, -1)) {
       const signed = (await file.lines.next()).value?.toString();
-      file.number++;
-      if (signed !== derived) this.differs(`${path} line ${file.number}: ${describeDifference(signed, derived)}`);
+      this.faults.add(differencesOf(path, ++file.number, signed, derived));
     }
-  }
-
-  private differs(message: string): void {
-    const { rulesRevision } = this.predicate;
-    this.fault ??=
-      rulesRevision === RULES_REVISION
-        ? new VerificationFault('FIGURE_DIFFERS', `${message}.`)
-        : new VerificationFault(
-            'RULES_CHANGED',
-            `${message}. The bundle was made under rules revision ${rulesRevision}, and this is revision ${RULES_REVISION}.`,
-          );
   }
 }

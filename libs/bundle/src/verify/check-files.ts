@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { ProbativeError } from '#lib/events';
 import { openStatement, type VerifierKey } from '#lib/proofs';
-import { PATHS, statementSchema, type Statement } from '../statement.js';
+import { anyFormatSchema, FORMAT_VERSION, PATHS, statementSchema, type Statement } from '../statement.js';
 import { readWhole, type Archive } from './archive.js';
 import { parseAt, signedAt, VerificationFault } from './fault.js';
 
@@ -33,11 +34,16 @@ export async function checkStatement(archive: Archive, keys: VerifierKey[]): Pro
     envelopeSchema,
     await readWhole(archive, PATHS.statement, MAX_STATEMENT_BYTES),
   );
-  return parseAt(
-    'The signed statement',
-    statementSchema,
-    signedAt(PATHS.statement, () => openStatement(envelope, keys)),
-  );
+  const body = signedAt(PATHS.statement, () => openStatement(envelope, keys));
+  const { formatVersion } = parseAt('The signed statement', anyFormatSchema, body).predicate;
+  // This is no fault of the bundle's, so it is not reported as one.
+  if (formatVersion > FORMAT_VERSION) {
+    throw new ProbativeError(
+      'BAD_INPUT',
+      `Nothing was verified: the bundle is of format ${formatVersion}, and this version reads up to ${FORMAT_VERSION}. Use a newer Probative.`,
+    );
+  }
+  return parseAt('The signed statement', statementSchema, body);
 }
 
 /** The bundle has exactly the files that were signed. A size is checked before its file is unpacked. */

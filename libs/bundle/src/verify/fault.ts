@@ -15,9 +15,7 @@ export type FaultCode =
   | 'NOT_IN_TREE'
   | 'LEDGER_INCOMPLETE'
   | 'HISTORY_REWRITTEN'
-  | 'NO_CONSISTENCY_PROOF'
-  | 'FIGURE_DIFFERS'
-  | 'RULES_CHANGED';
+  | 'NO_CONSISTENCY_PROOF';
 
 /** Something that is wrong with a bundle or a ledger. */
 export class VerificationFault extends Error {

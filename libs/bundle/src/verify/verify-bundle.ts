@@ -7,6 +7,7 @@ import { FigureCheck, type ReportCheck } from './check-figures.js';
 import { checkFiles, checkStatement } from './check-files.js';
 import { checkHistory, openPinned, readCheckpoints } from './check-history.js';
 import { VerificationFault, type FaultCode } from './fault.js';
+import type { FigureFault } from './figure-faults.js';
 import { byProofs, byWholeTrees } from './inclusion.js';
 
 export { historyRewritten, openPinned, treeExtending } from './check-history.js';
@@ -30,7 +31,7 @@ export interface Proven extends Omit<Predicate, 'streams'> {
 /** Integrity and figures are reported apart. Figures mean nothing without integrity, and are then not judged. */
 export type Verification =
   | { ok: false; integrity: Finding; figures: null; proven: null }
-  | { ok: boolean; integrity: null; figures: Finding | null; proven: Proven };
+  | { ok: boolean; integrity: null; figures: FigureFault | null; proven: Proven };
 
 /** Given the report that is drawn from the events, once they are proven. */
 type ReportSink = (html: string) => unknown;
@@ -76,7 +77,7 @@ async function check(
 
   const proven = { ...predicate, ...counts, ...(await figures.finish()) };
   if (figures.report !== null) onReport?.(figures.report);
-  return { ok: !figures.fault, integrity: null, figures: figures.fault && findingOf(figures.fault), proven };
+  return { ok: !figures.fault, integrity: null, figures: figures.fault, proven };
 }
 
 /** Needs no database, server or network. The keys must come from the auditor, never from the bundle. */
