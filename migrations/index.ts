@@ -6,7 +6,7 @@ import { apiKeys } from './0004-api-keys.js';
 import { signedCheckpoints } from './0005-signed-checkpoints.js';
 import { trackerSync } from './0006-tracker-sync.js';
 
-/** Applied in the order of their names. Read models have no migrations: they are rebuilt from the ledger. */
+/** Applied in the order of their names. A released one never changes. Read models have none: they are rebuilt. */
 export const migrations: Record<string, Migration> = {
   '0001-ledger': ledger,
   '0002-topic': topic,

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { describeIssues } from './document.js';
+import { unique } from './collections.js';
 import { SALT_BYTES, type Envelope } from './envelope.js';
 import { parseStrictJson } from './json-text.js';
 import { nameSchema, sha256Schema } from './names.js';
@@ -93,7 +93,7 @@ const headersSchema = z.compile(
   }),
 );
 
-/** The envelope in a record, or why it holds none. */
+/** The envelope in a record, or why it holds none. An attribute that is not known is ignored. */
 export function fromBinaryEvent(rawHeaders: RawHeaders, value: Buffer): { envelope: Envelope } | { fault: string } {
   const texts: Record<string, unknown> = {};
   for (const [name, raw] of Object.entries(rawHeaders)) {
@@ -101,8 +101,9 @@ export function fromBinaryEvent(rawHeaders: RawHeaders, value: Buffer): { envelo
   }
   const parsed = headersSchema.safeParse(texts);
   if (!parsed.success) {
-    const { path, message } = describeIssues(parsed.error);
-    return { fault: `header ${path.join('.')}: ${message}` };
+    // These words are hashed into a rejection, which a refill must make again. So they are not the library's.
+    const names = unique(parsed.error.issues.map(({ path }) => String(path[0]))).sort();
+    return { fault: `missing or invalid: ${names.join(', ')}` };
   }
   const headers = parsed.data;
   return {

@@ -1,8 +1,12 @@
 import type { PGlite } from '@electric-sql/pglite';
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { ProbativeError } from '#lib/events';
 import { connect, type OpenDatabase } from './database.js';
 import type { FolderLock } from './folder-lock.js';
+
+/** The major version of PGlite's Postgres. No other can open the files that it writes. */
+export const EMBEDDED_POSTGRES = '19';
 
 /** The part of Emscripten's file system that is needed to make it sync. */
 interface NodeFileSystem {
@@ -25,6 +29,14 @@ export async function openEmbedded(lock: FolderLock): Promise<OpenDatabase> {
       syncPath(join(unfinished, entry));
     renameSync(unfinished, dataDir);
     syncPath(lock.folder);
+  }
+
+  const writtenBy = readFileSync(join(dataDir, 'PG_VERSION'), 'utf8').trim();
+  if (writtenBy !== EMBEDDED_POSTGRES) {
+    throw new ProbativeError(
+      'MISCONFIGURED',
+      `${dataDir} was written by Postgres ${writtenBy}, and this version embeds ${EMBEDDED_POSTGRES}. Use a newer Probative.`,
+    );
   }
 
   const pglite = await openDurablePglite(dataDir);
