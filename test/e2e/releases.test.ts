@@ -1,0 +1,164 @@
+// What a released version stored opens whole. CONTRIBUTING.md says what to do if this fails.
+import { generateKeyPairSync } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { PATHS } from '#lib/bundle';
+import { groupBy } from '#lib/events';
+import { eventTopicSettings } from '#lib/kafka';
+import { openEmbedded, openPostgres, tryLockFolder } from '#lib/ledger';
+import { rootOfLeaves } from '#lib/proofs';
+import { sql } from 'kysely';
+import { openZip } from '../../apps/cli/src/verify/zip-archive.js';
+import { aRun } from '../../libs/campaigns/test/builders.js';
+import { definitionsOf } from '../../scripts/freeze/sql-dump.js';
+import { runCli } from '../support/cli.js';
+import { createTopic, produce, untilCaughtUp } from '../support/cluster.js';
+import { ledgerState, readEvents } from '../support/feed.js';
+import { changesIn, releases } from '../support/releases.js';
+import { bearer, startServer } from '../support/server.js';
+import { createStore, MODE } from '../support/store.js';
+
+/** A cluster is given the topic alone, and fills its database from that. */
+const FROM_TOPIC = MODE === 'cluster';
+
+async function withDatabase({ env }, work) {
+  const { db, close } = await (env.DATABASE_URL
+    ? openPostgres({ url: env.DATABASE_URL, connections: 1 })
+    : openEmbedded(tryLockFolder(env.PROBATIVE_DATA_DIR)));
+  return work(db).finally(close);
+}
+
+async function restore(release, store) {
+  if (!FROM_TOPIC) return withDatabase(store, (db) => sql.raw(release.text('database.sql')).execute(db));
+  await createTopic(store, eventTopicSettings(2 ** 20), release.shards.length);
+  await produce(store, release.records('kafka-records.ndjson'));
+}
+
+/** The private key was not kept, so this is the file that a rotation would leave. */
+function rotatedKeyFile(release, { folder }) {
+  const pem = generateKeyPairSync('ed25519').privateKey.export({ format: 'pem', type: 'pkcs8' });
+  writeFileSync(join(folder, 'signing.key'), pem + release.text('operator.pem'));
+  return join(folder, 'signing.key');
+}
+
+const eventsIn = async (zip) => (await buffer((await openZip(zip)).read(PATHS.events))).toString();
+
+describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, (release) => {
+  const key = FROM_TOPIC ? undefined : release.apiKeys.working;
+  let store, server;
+  const cli = (args) =>
+    runCli([...args, '--url', server.url], { env: { PROBATIVE_API_KEY: key }, cwd: release.path('inputs') });
+
+  async function answerTo({ query, args }) {
+    if (query) return server.ask(query);
+    const { code, stdout, stderr } = await cli(args);
+    return { code, output: stdout ? JSON.parse(stdout) : stderr };
+  }
+
+  async function changedAnswers() {
+    const changes = [];
+    for (const asked of release.lines('answers.ndjson'))
+      changes.push(...changesIn(asked.answer, await answerTo(asked), asked.name));
+    const isCorrected = ({ path }) => release.corrections.some((each) => `${path}.`.startsWith(`${each.path}.`));
+    return changes.filter((change) => !isCorrected(change));
+  }
+
+  beforeAll(async () => {
+    store = await createStore();
+    await restore(release, store);
+    const env = { PROBATIVE_SIGNING_KEY_FILE: rotatedKeyFile(release, store), PROBATIVE_DECISION_TIMEOUT_MS: '10000' };
+    server = await startServer({ store, key, env });
+    if (FROM_TOPIC) await untilCaughtUp(server);
+  });
+  afterAll(async () => {
+    await server?.stop();
+    await store.remove();
+  });
+
+  test('has every event, byte for byte, and the same roots', async () => {
+    const { events } = await readEvents(server, { fields: 'id type stream shard payload payloadEncoding leafHash' });
+    const [stored, records] = [
+      groupBy(events, ({ shard }) => shard),
+      release.records('kafka-records.ndjson').filter(({ dropped }) => !dropped),
+    ];
+    for (const [shard, { size, root }] of release.shards.entries()) {
+      const frozen = stored.get(shard).slice(0, size);
+      expect(
+        frozen.map(({ id, type, stream, payload, payloadEncoding }) => [
+          [id, type, stream],
+          Buffer.from(payload, payloadEncoding.toLowerCase()).toString('latin1'),
+        ]),
+      ).toEqual(
+        records
+          .filter(({ partition }) => partition === shard)
+          .map(({ headers, key, value }) => [[headers.ce_id, headers.ce_type, key], value.toString('latin1')]),
+      );
+      expect(rootOfLeaves(frozen.map(({ leafHash }) => Buffer.from(leafHash, 'base64'))).toString('hex')).toBe(root);
+      // Only the built-in profiles and policies of a later version may follow.
+      const later = stored.get(shard).slice(size);
+      expect(later.filter(({ type }) => !/^probative\.(profile|policy)$/.test(type))).toEqual([]);
+    }
+  });
+
+  test('gives the same answers and replays', async () => {
+    expect(await changedAnswers()).toEqual([]);
+  });
+
+  test('gives them again after a rebuild', async () => {
+    expect(await cli(['rebuild'])).toMatchObject({ code: 0 });
+    expect(await changedAnswers()).toEqual([]);
+  });
+
+  test(FROM_TOPIC ? 'holds no API key' : 'takes its API key, and no other', async () => {
+    const statusWith = async (secret) =>
+      (await server.post('/graphql', { query: '{ ledger { origin } }' }, bearer(secret))).status;
+    expect(await statusWith(release.apiKeys.working)).toBe(FROM_TOPIC ? 401 : 200);
+    expect(await statusWith(release.apiKeys.revoked)).toBe(401);
+  });
+
+  test('knows its evidence when that is sent again', async () => {
+    const before = await ledgerState(server);
+    for (const { args, code } of release.imports) expect(await cli(args)).toMatchObject({ code });
+    expect(await ledgerState(server)).toEqual(before);
+  });
+
+  test('still serves the export that it recorded', async () => {
+    const response = await fetch(`${server.url}/v1/exports/${release.exportId}`, { headers: bearer(key) });
+    expect(response.status).toBe(200);
+    const zip = join(store.folder, 'again.zip');
+    writeFileSync(zip, Buffer.from(await response.arrayBuffer()));
+    expect(await eventsIn(zip)).toBe(await eventsIn(release.path('full.zip')));
+  });
+
+  test('takes new events, which extend its signed checkpoints', async () => {
+    expect(await server.send(aRun())).toMatchObject({ accepted: 3 });
+    const turn = { session_id: 'synthetic-live', request_id: 'later', speaker: 'agent', text: 'One moment.' };
+    expect((await server.post('/v1/decisions', turn)).status).toBe(200);
+    const { replay } = await server.ask('{ replay(sessionId: "synthetic-live") { status evaluated } }');
+    expect(replay).toEqual({ status: 'MATCH', evaluated: 3 });
+
+    const pins = ['--key', release.path('operator.key'), '--since', release.path('final.checkpoints')];
+    const { stdout } = await cli(['verify', '--ledger', ...pins, '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ ok: true, pinned: release.shards.length });
+  });
+});
+
+// It fails when a released migration is edited, or a read model's tables change while its version does not.
+if (!FROM_TOPIC) {
+  test.each(releases)('the database of $version is migrated to the tables that a new one gets', async (release) => {
+    const [old, fresh] = [await createStore(), await createStore()];
+    async function definitionsAfterStart(store) {
+      const started = await runCli(['query', '{ ledger { origin } }'], { env: store.env });
+      expect(started).toMatchObject({ code: 0 });
+      return withDatabase(store, definitionsOf);
+    }
+    try {
+      await restore(release, old);
+      const [migrated, made] = await Promise.all([old, fresh].map(definitionsAfterStart));
+      expect(migrated).toEqual(made);
+    } finally {
+      await Promise.all([old.remove(), fresh.remove()]);
+    }
+  });
+}
