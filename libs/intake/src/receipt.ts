@@ -27,12 +27,21 @@ export type ReceiptProblem = z.infer<typeof problemSchema>;
 
 export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
 
+const RERUN = ' To run a campaign again, give it a new campaign_id.';
+
+/** The usual cause of a conflict, by the event's type. */
+const CONFLICT_HINTS: Record<string, string> = {
+  'probative.campaign.report': RERUN,
+  'probative.campaign.summary': RERUN,
+  'probative.campaign.turn': ' A turn_id must be unique in the whole campaign, not only in its run.',
+};
+
 function problemsOf({ type, stream, identity, details }: Envelope, outcome: Outcome | undefined): ReceiptProblem[] {
   const { file, line, index, fault } = details;
   if (type === REJECTION && fault) return [{ kind: 'rejected', file, line, index, ...fault }];
   if (outcome?.status !== 'conflict') return [];
   const kind = type.slice(type.lastIndexOf('.') + 1);
-  const message = `${stream} already has ${kind} ${identity}${details.keepIfStale ? ', or the turns before it,' : ''} with other content (event ${outcome.conflictsWith}). That one stands; this one is kept as a conflict.`;
+  const message = `${stream} already has ${kind} ${identity}${details.keepIfStale ? ', or the turns before it,' : ''} with other content (event ${outcome.conflictsWith}). That one stands; this one is kept as a conflict.${CONFLICT_HINTS[type] ?? ''}`;
   return [{ kind: 'conflict', file, line, index, path: '$', message }];
 }
 

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { SubstrateValue } from '#lib/campaigns';
-import { decide } from '../gate/decision.js';
+import { decide, type Conditions } from '../gate/decision.js';
+import { describeDecision } from '../gate/describe.js';
 import { testSuitesOf } from '../gate/test-suites.js';
 import { junitXml } from '../junit.js';
 import { examples, globalsOf, someOf } from '../options.js';
@@ -10,10 +11,8 @@ import { withStore } from '../with-store.js';
 
 const VERDICTS: SubstrateValue[] = ['CERT', 'PARTIAL', 'PENDING', 'FAIL', 'HARNESS_INTEGRITY_FAILURE'];
 
-interface Options {
-  allow?: SubstrateValue[];
+interface Options extends Conditions {
   junit?: string;
-  wait: number;
 }
 
 export function addGate(program: Command): void {
@@ -23,6 +22,7 @@ export function addGate(program: Command): void {
     .argument('<release>', "the release's id")
     .option('--allow <verdicts>', `verdicts that also pass, with commas: ${VERDICTS.join(', ')}`, someOf(VERDICTS))
     .option('--junit <file>', 'also write the result as JUnit XML')
+    .option('--campaign <id>', "do not pass unless this campaign, such as the job's own, is the latest of its cell")
     .option('--wait <seconds>', 'in cluster mode, how long the projectors may take to catch up', readSeconds, 10)
     .addHelpText(
       'after',
@@ -37,18 +37,13 @@ function readSeconds(text: string): number {
   return Number(text);
 }
 
-async function run(release: string, { allow = [], junit, wait }: Options, command: Command): Promise<void> {
-  const decision = await withStore(command, (api) => decide(api, release, allow, wait));
-  const { open, explanation, substrateVerdict } = decision;
+async function run(release: string, { junit, ...conditions }: Options, command: Command): Promise<void> {
+  const decision = await withStore(command, (api) => decide(api, release, conditions));
   if (globalsOf(command).json) {
     printJson(decision);
   } else {
-    print(
-      `${release} ${open ? 'passes' : 'does not pass'} the gate. ${explanation}`,
-      ...substrateVerdict.reasons.map(({ message }) => `  * ${message}`),
-      ...substrateVerdict.caveats.map(({ code, message }) => `  * Caveat ${code}: ${message}`),
-    );
+    print(...describeDecision(decision));
   }
   if (junit !== undefined) await saveFile(junit, junitXml(`probative gate ${release}`, testSuitesOf(decision)));
-  if (!open) process.exitCode = EXIT.checkFailed;
+  if (!decision.open) process.exitCode = EXIT.checkFailed;
 }

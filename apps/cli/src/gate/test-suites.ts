@@ -1,9 +1,11 @@
 import { failsCampaign } from '#lib/campaigns';
 import type { TestCase, TestSuite } from '../junit.js';
 import type { Decision } from './decision.js';
+import { describeUncounted, failuresOf } from './describe.js';
 
 /** There is a failure exactly when the gate is closed: what an open gate lets through is skipped, and says so. */
-export function testSuitesOf({ release, open, explanation, matrix, substrateVerdict }: Decision): TestSuite[] {
+export function testSuitesOf(decision: Decision): TestSuite[] {
+  const { release, open, explanation, matrix, substrateVerdict } = decision;
   const { reasons, missingScenarios, sweep, campaign } = substrateVerdict;
   const shortfall = (name: string, message: string): TestCase =>
     open ? { name, outcome: 'skipped', message: `Allowed: ${message}` } : { name, outcome: 'failure', message };
@@ -11,12 +13,13 @@ export function testSuitesOf({ release, open, explanation, matrix, substrateVerd
   const gate: TestCase = {
     name: 'substrate verdict',
     outcome: open ? 'passed' : 'failure',
-    message: [explanation, ...reasons.map(({ message }) => message)].join(' '),
+    message: [explanation, ...reasons.map(({ message }) => message), ...describeUncounted(decision)].join(' '),
   };
   const cells = matrix.map((cell): TestCase => {
     const name = `${cell.framework}/${cell.transport}`;
     const message = cell.campaign ? `${cell.result} in ${cell.campaign.id}` : 'No campaign has finished.';
-    if (cell.result === 'RED') return shortfall(name, message);
+    const failures = cell.campaign ? failuresOf(cell.campaign) : [];
+    if (cell.result === 'RED') return shortfall(name, [`${message}.`, ...failures].join(' '));
     return { name, outcome: cell.result === 'GREEN' ? 'passed' : 'skipped', message };
   });
   const scenarios = (campaign?.reports ?? [])

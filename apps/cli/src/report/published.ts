@@ -31,10 +31,14 @@ function items(disagreements: Difference[], full: boolean): Item[] {
   });
 }
 
-export function publishedSection(publications: PublicationData[], full: boolean): Block[] {
+export function publishedSection(
+  publications: PublicationData[],
+  full: boolean,
+  none = 'Nothing published is stored.',
+): Block[] {
   return [
     heading(2, 'Published against derived'),
-    ...(publications.length === 0 ? [paragraph('Nothing published is stored.')] : []),
+    ...(publications.length === 0 ? [paragraph(none)] : []),
     ...publications.flatMap((publication) => [
       heading(3, `${publicationName(publication)}: ${tally(publication)}`),
       list(items(publication.disagreements, full)),

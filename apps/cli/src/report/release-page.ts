@@ -102,7 +102,11 @@ export function releasePage(release: ReleaseData, full: boolean): Block[] {
     ...caveatBlocks(nhiVerdict),
     ...crossLayerSection(consistency.value, consistency.rows),
     ...(nhiVerdict.campaign ? chainsSection(nhiVerdict.campaign, profile, nhiVerdict.caveats) : []),
-    ...publishedSection(release.published, full),
+    ...publishedSection(
+      release.published,
+      full,
+      "No summary of the release is stored. A campaign's files that disagree are listed under it below.",
+    ),
     ...campaignsSection(release),
   ];
 }
