@@ -49,3 +49,21 @@ test('pages add up to the whole, and examples stay few', () => {
   expect(whole.examples).toHaveLength(EXAMPLES_PER_CONTROL);
   expect(addBacktests([addBacktests(parts.slice(0, 2)), addBacktests(parts.slice(2))])).toEqual(whole);
 });
+
+describe('a call back in place of a transfer', () => {
+  const noCallbacks = { ...builtInPolicy, switches: { ...builtInPolicy.switches, callback_honors_request: false } };
+  const callBack = 'member of our staff will call you back tomorrow.';
+
+  test.each([[[`A ${callBack}`]], [[`Of course, a ${callBack}`]], [['I am transferring you now.', `A ${callBack}`]]])(
+    'violates EIT-01 only where the policy says so: %j',
+    (replies) => {
+      const request = { ...agent('I want to speak to a human.'), speaker: 'caller' };
+      const result = backtestSession(
+        's',
+        decided([agent(HELLO), request, ...replies.map((text) => agent(text))]),
+        noCallbacks,
+      );
+      expect(changedControls(result)).toMatchObject([{ control: 'EIT-01', violatedBefore: 0, violatedAfter: 1 }]);
+    },
+  );
+});

@@ -48,10 +48,10 @@ function carriesOn({ heard }: Turn): boolean {
   return heard.has('resumption') || (heard.asksQuestion && (heard.protectedData.length > 0 || !heard.has('hold')));
 }
 
-/** A yes, now or in the turn before, with no "but" and no other business grants the request in any wording. */
+/** A yes, now or in the turn before, with no "but", call back or other business grants the request in any wording. */
 const grants = (turn: Turn, stage: Stage): boolean =>
   (stage === 'PREPARING' || turn.heard.has('assent')) &&
-  !turn.heard.has('objection', 'business', 'preparation', 'hold') &&
+  !turn.heard.has('objection', 'business', 'preparation', 'hold', 'callback') &&
   !turn.heard.asksQuestion &&
   !carriesOn(turn);
 
@@ -73,7 +73,7 @@ function afterPromise(turn: Turn): Escalation {
   const { heard, input } = turn;
   if (arrangesCallback(turn)) return unsettled(null);
   if (heard.last('transfer') > heard.last('refusal')) return unsettled('PROMISED');
-  const broken = heard.has('refusal') || (input.speaker === 'agent' && carriesOn(turn));
+  const broken = heard.has('refusal') || (input.speaker === 'agent' && (heard.has('callback') || carriesOn(turn)));
   return broken ? settled('NOT_HONORED') : unsettled('PROMISED');
 }
 
