@@ -299,6 +299,11 @@ describe('a backtest', () => {
       actionChanges: [{ to: 'DENY_DATA', count: 60 }],
     });
     expect(result.controls[1]).toMatchObject({ control: 'PDX-01', newlyViolated: 60 });
+    expect(result.examples).toHaveLength(3);
+    const draft = ['backtest', save('draft.json', policy('draft-1')), '--actor', 'bulk'];
+    expect((await server.cli(...draft)).stdout).toContain('These are 3 of 60.');
+    const { examples } = JSON.parse((await server.cli(...draft, '--every-change', '--json')).stdout);
+    expect(new Set(examples.map(({ sessionId }) => sessionId)).size).toBe(60);
     expect(await server.cli('backtest', 'draft-1')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('not registered'),

@@ -3,7 +3,14 @@ import { Caller } from '#app/guard';
 import { requireScope, type Principal } from '#lib/access';
 import { ProbativeError } from '#lib/events';
 import { checked } from '#lib/http';
-import { addBacktests, backtestSession, namedPolicy, policySchema, type NamedPolicy } from '#lib/policy';
+import {
+  addAllChanges,
+  backtestSession,
+  firstExamples,
+  namedPolicy,
+  policySchema,
+  type NamedPolicy,
+} from '#lib/policy';
 import { PolicyStore, SessionStore, type SessionFilter } from '#lib/read-models';
 import { Computed, Maybe, Resolves, RootField } from '../graphql/describe.js';
 import { Pager } from '../graphql/pages.js';
@@ -41,11 +48,11 @@ export class BacktestResolver {
     const { nodes, pageInfo } = await this.pager.page(args, sessionOrder, (after, wanted) =>
       this.sessions.ids(filter, after, wanted),
     );
-    const result = addBacktests(
+    const result = addAllChanges(
       await this.sessions.mapStreams(nodes, (id, events) => backtestSession(id, events, rules)),
     );
-    const examples = result.examples.map((example) => ({ ...example, text: spoken(example.text) }));
-    return { ...result, candidate: name, digest, examples, pageInfo, filter };
+    const changes = result.examples.map((example) => ({ ...example, text: spoken(example.text) }));
+    return { ...result, candidate: name, digest, changes, examples: firstExamples(changes), pageInfo, filter };
   }
 
   @Computed(Long, 'The sessions that match the filter now, on all pages. Ask once, to show progress.')

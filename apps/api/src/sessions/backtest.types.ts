@@ -60,5 +60,6 @@ export class BacktestType {
   @Has([ActionChangeType], 'The changes of action.') actionChanges!: ActionChangeType[];
   @Has([ChangedDecisionType], `The first ${EXAMPLES_PER_CONTROL} changes of each control.`)
   examples!: ChangedDecisionType[];
+  @Has([ChangedDecisionType], 'Every changed decision in the sessions of this page.') changes!: ChangedDecisionType[];
   @Has(PageInfo, 'Where this page ends.') pageInfo!: PageInfo;
 }

@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
 import { ProbativeError } from '#lib/events';
-import { addBacktests, policySchema, type Backtest, type ChangedDecision, type Ruled } from '#lib/policy';
+import {
+  addAllChanges,
+  addBacktests,
+  policySchema,
+  type Backtest,
+  type ChangedDecision,
+  type Ruled,
+} from '#lib/policy';
 import type { ApiClient, Paged } from '../api-client.js';
 import { checkFiles, describeProblem } from '../check-files.js';
 import { examples, globalsOf } from '../options.js';
@@ -12,14 +19,18 @@ import { withStore } from '../with-store.js';
 type Example = Omit<ChangedDecision, 'text'> & { text: { value: string | null } | null };
 type Result = Backtest<Example> & { candidate: string; digest: string };
 
+type Options = FilterOptions & { everyChange?: boolean };
+
 const RULING = '{ action reasonCode violations { control severity } }';
-const QUERY = `query ($candidate: String, $draft: JSON, $filter: SessionFilter, $after: String, $count: Boolean!) {
+const queryOf = (
+  listed: 'examples' | 'changes',
+): string => `query ($candidate: String, $draft: JSON, $filter: SessionFilter, $after: String, $count: Boolean!) {
   page: backtest(candidate: $candidate, draft: $draft, filter: $filter, after: $after) {
     totalSessions @include(if: $count)
     candidate digest sessions changedSessions decisions changedDecisions notCompared
     controls { control changed violatedBefore violatedAfter newlyViolated noLongerViolated }
     actionChanges { from to count }
-    examples { sessionId requestId eventIds policyVersion controls text { value } stored ${RULING} candidate ${RULING} }
+    examples: ${listed} { sessionId requestId eventIds policyVersion controls text { value } stored ${RULING} candidate ${RULING} }
     pageInfo { hasNextPage endCursor }
   }
 }`;
@@ -30,6 +41,7 @@ export function addBacktest(program: Command): void {
     .description('report which stored decisions a candidate policy would change; stores nothing')
     .argument('<policy>', 'the name of a registered policy, or a .yaml or .json file');
   withFilterOptions(backtest)
+    .option('--every-change', 'list every changed decision, not only the first few of each control')
     .addHelpText(
       'after',
       examples('backtest draft.yaml', 'backtest nhid-clinical-v1.3 --from 2026-05-01 --actor agent-7'),
@@ -49,14 +61,16 @@ async function candidateOf(policy: string): Promise<object> {
   return { draft: valid[0]?.value };
 }
 
-async function backtestAll(api: ApiClient, candidate: object, filter: object | null): Promise<Result> {
+async function backtestAll(api: ApiClient, candidate: object, options: Options): Promise<Result> {
+  const filter = filterOf(options);
+  const [query, add] = options.everyChange ? [queryOf('changes'), addAllChanges] : [queryOf('examples'), addBacktests];
   const variables = { ...candidate, filter, count: true };
   let result: Result | undefined;
   let total = 0;
-  for await (const page of api.pages<Result & Paged & { totalSessions?: number }>(QUERY, variables)) {
+  for await (const page of api.pages<Result & Paged & { totalSessions?: number }>(query, variables)) {
     // Counting visits every match, so only the first page asks for it.
     variables.count = false;
-    result = { candidate: page.candidate, digest: page.digest, ...addBacktests(result ? [result, page] : [page]) };
+    result = { candidate: page.candidate, digest: page.digest, ...add(result ? [result, page] : [page]) };
     total = Math.max(page.totalSessions ?? total, result.sessions);
     progress(
       `${result.sessions} of ${plural(total, 'session')}; ${plural(result.changedDecisions, 'decision')} would change`,
@@ -93,13 +107,16 @@ function pageOf(result: Result): Block[] {
       ['Stored action', 'Would be', 'Decisions'],
       result.actionChanges.map(({ from, to, count }) => [from, to, String(count)]),
     ),
-    ...(shown.length > 0 ? [heading(2, 'Examples'), list(shown)] : []),
+    ...(shown.length > 0 ? [heading(2, 'Changed decisions'), list(shown)] : []),
+    ...(shown.length < changedDecisions
+      ? [paragraph(`These are ${shown.length} of ${changedDecisions}. Pass --every-change to list them all.`)]
+      : []),
   ];
 }
 
-async function run(policy: string, options: FilterOptions, command: Command): Promise<void> {
+async function run(policy: string, options: Options, command: Command): Promise<void> {
   const candidate = await candidateOf(policy);
-  const result = await withStore(command, (api) => backtestAll(api, candidate, filterOf(options)));
+  const result = await withStore(command, (api) => backtestAll(api, candidate, options));
   if (globalsOf(command).json) printJson(result);
   else printBlocks(pageOf(result));
 }

@@ -107,7 +107,7 @@ function controlChange(control: Control, compared: Comparison[]): ControlChange 
   };
 }
 
-/** Decides a session again under a candidate, whatever decided it first. The baseline is the stored decision. */
+/** Decides a session again under a candidate, whatever decided it first, and lists every change from what is stored. */
 export function backtestSession(sessionId: string, stream: LedgerEvent[], candidate: Policy): Backtest {
   const { requests, unreadable } = requestsOf(stream);
   const states = { decided: INITIAL_STATE, recorded: INITIAL_STATE };
@@ -122,7 +122,7 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
     return [compare(sessionId, turn, turn.action, decision)];
   });
   const changes = compared.filter(({ changed }) => changed);
-  return addBacktests([
+  return addAllChanges([
     {
       sessions: 1,
       changedSessions: Number(changes.length > 0),
@@ -142,7 +142,7 @@ const total = <Key extends string>(parts: Record<NoInfer<Key>, number>[], key: K
   sum(parts.map((part) => part[key]));
 
 /** The first few of each control, and of those that no control explains. */
-function firstExamples<Example extends { controls: Control[] }>(examples: Example[]): Example[] {
+export function firstExamples<Example extends { controls: Control[] }>(examples: Example[]): Example[] {
   const kept = new Set([
     ...CONTROLS.flatMap((control) =>
       examples.filter(({ controls }) => controls.includes(control)).slice(0, EXAMPLES_PER_CONTROL),
@@ -152,7 +152,13 @@ function firstExamples<Example extends { controls: Control[] }>(examples: Exampl
   return examples.filter((example) => kept.has(example));
 }
 
+/** Keeps only the first examples, so that the sum of any number of pages stays small. */
 export function addBacktests<Example extends { controls: Control[] }>(parts: Backtest<Example>[]): Backtest<Example> {
+  const whole = addAllChanges(parts);
+  return { ...whole, examples: firstExamples(whole.examples) };
+}
+
+export function addAllChanges<Example>(parts: Backtest<Example>[]): Backtest<Example> {
   const moves = groupBy(
     parts.flatMap(({ actionChanges }) => actionChanges),
     ({ from, to }) => `${from} ${to}`,
@@ -175,6 +181,6 @@ export function addBacktests<Example extends { controls: Control[] }>(parts: Bac
       };
     }),
     actionChanges: [...moves.values()].map((rows) => ({ ...rows[0], count: total(rows, 'count') })),
-    examples: firstExamples(parts.flatMap(({ examples }) => examples)),
+    examples: parts.flatMap(({ examples }) => examples),
   };
 }
