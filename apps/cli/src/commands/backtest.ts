@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ProbativeError } from '#lib/events';
+import { countOf, ProbativeError } from '#lib/events';
 import {
   addAllChanges,
   addBacktests,
@@ -11,7 +11,7 @@ import {
 import type { ApiClient, Paged } from '../api-client.js';
 import { checkFiles, describeProblem } from '../check-files.js';
 import { examples, globalsOf } from '../options.js';
-import { plural, printBlocks, printJson, progress } from '../output.js';
+import { printBlocks, printJson, progress } from '../output.js';
 import { heading, list, paragraph, table, type Block } from '../page/blocks.js';
 import { filterOf, noSessions, withFilterOptions, type FilterOptions } from '../session-filter.js';
 import { withStore } from '../with-store.js';
@@ -73,7 +73,7 @@ async function backtestAll(api: ApiClient, candidate: object, options: Options):
     result = { candidate: page.candidate, digest: page.digest, ...add(result ? [result, page] : [page]) };
     total = Math.max(page.totalSessions ?? total, result.sessions);
     progress(
-      `${result.sessions} of ${plural(total, 'session')}; ${plural(result.changedDecisions, 'decision')} would change`,
+      `${result.sessions} of ${countOf(total, 'session')}; ${countOf(result.changedDecisions, 'decision')} would change`,
     );
   }
   if (!result?.sessions) throw noSessions(filter);
@@ -92,8 +92,8 @@ function pageOf(result: Result): Block[] {
   return [
     heading(1, `Backtest of ${candidate} (digest ${digest.slice(0, 12)})`),
     paragraph(
-      `${changedDecisions} of ${plural(decisions, 'decision')} would change, in ${changedSessions} of ${plural(sessions, 'session')}.` +
-        (notCompared > 0 ? ` Not compared: ${plural(notCompared, 'request')} with no readable decision.` : ''),
+      `${changedDecisions} of ${countOf(decisions, 'decision')} would change, in ${changedSessions} of ${countOf(sessions, 'session')}.` +
+        (notCompared > 0 ? ` Not compared: ${countOf(notCompared, 'request')} with no readable decision.` : ''),
     ),
     table(
       ['Control', 'Changed', 'Violated before', 'Violated after', 'Newly', 'No longer'],

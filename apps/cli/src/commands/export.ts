@@ -2,11 +2,11 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { isObject, messageOf, ProbativeError } from '#lib/events';
+import { countOf, isObject, messageOf, ProbativeError } from '#lib/events';
 import type { RequestedExport } from '#lib/exports';
 import type { ApiClient } from '../api-client.js';
 import { examples, globalsOf } from '../options.js';
-import { plural, print, printJson, progress } from '../output.js';
+import { print, printJson, progress } from '../output.js';
 import { readTextFile } from '../read-text-file.js';
 import { withStore } from '../with-store.js';
 
@@ -50,14 +50,14 @@ async function run({ output, since, ...scope }: Options, command: Command): Prom
   };
   const { path, ...made } = await withStore(command, async (api) => {
     const { requested } = await api.ask<{ requested: RequestedExport & { path: string } }>(REQUEST, variables);
-    progress(`Exporting ${plural(requested.events, 'event')}`);
+    progress(`Exporting ${countOf(requested.events, 'event')}`);
     await download(api, requested.path, output);
     return requested;
   });
   if (globalsOf(command).json) printJson({ ...made, file: output, bytes: (await stat(output)).size });
   else
     print(
-      `Wrote ${output}: ${plural(made.events, 'event')} in ${plural(made.streams, 'stream')}. The export is recorded as event ${made.id}.`,
+      `Wrote ${output}: ${countOf(made.events, 'event')} in ${countOf(made.streams, 'stream')}. The export is recorded as event ${made.id}.`,
     );
 }
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { ProbativeError } from '#lib/events';
+import { countOf, ProbativeError } from '#lib/events';
 import { FINDING_CLASSES } from '#lib/findings';
 import { filtering, filterOf } from '../findings/filter.js';
 import { detailPage, funnelPage, listPage } from '../findings/pages.js';
 import { readFinding, readFindings, readFunnel, triageFindings, type TriageOptions } from '../findings/requests.js';
 import { examples, globalsOf, oneOf } from '../options.js';
-import { plural, printBlocks, printJson } from '../output.js';
+import { printBlocks, printJson } from '../output.js';
 import { paragraph, type Block } from '../page/blocks.js';
 import { withStore } from '../with-store.js';
 import { addFindingsSync } from './findings-sync.js';
@@ -55,7 +55,7 @@ async function listFindings(_: unknown, command: Command): Promise<void> {
   const total =
     findings.length === 0
       ? 'No finding matches.'
-      : `${plural(findings.length, 'finding')}, ${unresolved} not resolved.`;
+      : `${countOf(findings.length, 'finding')}, ${unresolved} not resolved.`;
   output(command, { findings }, [...listPage(findings), paragraph(total)]);
 }
 
@@ -83,5 +83,5 @@ async function triage(named: string[], options: TriageOptions, command: Command)
     const chosen = filtered ? (await readFindings(api, filter)).map(({ fingerprint }) => fingerprint) : named;
     return triageFindings(api, chosen, options);
   });
-  output(command, { findings }, [...listPage(findings), paragraph(`Triaged ${plural(findings.length, 'finding')}.`)]);
+  output(command, { findings }, [...listPage(findings), paragraph(`Triaged ${countOf(findings.length, 'finding')}.`)]);
 }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { groupBy, ProbativeError } from '#lib/events';
+import { countOf, groupBy, ProbativeError } from '#lib/events';
 import type { Receipt, ReceiptProblem } from '#lib/intake';
 import { findFiles, sendFiles, type SendOptions, type SkippedFile } from '../import/index.js';
 import { examples, globalsOf } from '../options.js';
-import { EXIT, plural, print, printJson, warn } from '../output.js';
+import { EXIT, print, printJson, warn } from '../output.js';
 import { withStore } from '../with-store.js';
 
 const LISTED_FOR_EACH_REASON = 5;
@@ -56,9 +56,9 @@ async function run(paths: string[], { campaign, ...options }: Options, command: 
       ...unreadable.map(({ path, reason }) => `${path}: could not be read: ${reason}`),
       ...problems.map(describeProblem),
       ...(unlisted > 0
-        ? [`${plural(unlisted, 'more problem')}: query "rejections" and "conflicts" to see them all.`]
+        ? [`${countOf(unlisted, 'more problem')}: query "rejections" and "conflicts" to see them all.`]
         : []),
-      `Read ${plural(read, 'file')}: ${describeCounts(result)}.`,
+      `Read ${countOf(read, 'file')}: ${describeCounts(result)}.`,
     );
   }
   if (rejected > 0 || (conflicts ?? 0) > 0 || unreadable.length > 0) process.exitCode = EXIT.checkFailed;
@@ -75,7 +75,7 @@ function describeCounts({ accepted, duplicates, conflicts, rejected }: Receipt):
   if (accepted === null || duplicates === null || conflicts === null) {
     return `${rejected} rejected; the rest is durable, and not counted because it is not yet recorded`;
   }
-  return `${plural(accepted, 'event')} accepted, ${plural(duplicates, 'duplicate')}, ${plural(conflicts, 'conflict')}, ${rejected} rejected`;
+  return `${countOf(accepted, 'event')} accepted, ${countOf(duplicates, 'duplicate')}, ${countOf(conflicts, 'conflict')}, ${rejected} rejected`;
 }
 
 function describeSkipped(skipped: SkippedFile[]): string[] {

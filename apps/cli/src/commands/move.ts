@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Config } from '#lib/config';
-import { messageOf, ProbativeError, sum } from '#lib/events';
+import { countOf, messageOf, ProbativeError, sum } from '#lib/events';
 import type { MovedShard } from '#lib/kafka';
 import type { OpenDatabase } from '#lib/ledger';
 import { claimFolder } from '../folder-server.js';
 import { configOf, examples, globalsOf, refuseUrl } from '../options.js';
-import { EXIT, plural, print, printJson, progress, warn } from '../output.js';
+import { EXIT, print, printJson, progress, warn } from '../output.js';
 
 export function addMove(program: Command): void {
   program
@@ -35,7 +35,7 @@ async function run({ from }: { from: string }, command: Command): Promise<void> 
     print(
       ...shards.map(describeShard),
       equal
-        ? `Moved ${plural(sum(shards.map(({ size }) => size)), 'event')} to the topic "${config.kafkaTopic}". Every root is the same.`
+        ? `Moved ${countOf(sum(shards.map(({ size }) => size)), 'event')} to the topic "${config.kafkaTopic}". Every root is the same.`
         : 'The roots differ. Keep the source, and do not use the target. See docs/operations.md#move-to-kafka.',
     );
   if (equal) for (const note of notes) warn(note);
@@ -43,7 +43,7 @@ async function run({ from }: { from: string }, command: Command): Promise<void> 
 
 function describeShard({ shard, size, sourceRoot, targetRoot }: MovedShard): string {
   const verdict = sourceRoot === targetRoot ? 'same' : `DIFFERS: the target has ${targetRoot ?? 'fewer events'}`;
-  return `shard ${shard}  ${sourceRoot}  ${plural(size, 'event')}  ${verdict}`;
+  return `shard ${shard}  ${sourceRoot}  ${countOf(size, 'event')}  ${verdict}`;
 }
 
 async function openSource(from: string): Promise<OpenDatabase> {

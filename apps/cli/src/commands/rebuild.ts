@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { countOf } from '#lib/events';
 import type { Rebuilt } from '#lib/ledger';
 import { examples, globalsOf } from '../options.js';
-import { plural, print, printJson, progress } from '../output.js';
+import { print, printJson, progress } from '../output.js';
 import { withStore } from '../with-store.js';
 
 export function addRebuild(program: Command): void {
@@ -15,6 +16,6 @@ export function addRebuild(program: Command): void {
         return api.ask<{ rebuilt: Rebuilt }>('mutation { rebuilt: rebuildReadModels { projections events } }');
       });
       if (globalsOf(command).json) printJson(rebuilt);
-      else print(`Rebuilt ${rebuilt.projections.join(', ')} from ${plural(rebuilt.events, 'event')}.`);
+      else print(`Rebuilt ${rebuilt.projections.join(', ')} from ${countOf(rebuilt.events, 'event')}.`);
     });
 }

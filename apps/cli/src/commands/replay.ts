@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { ProbativeError } from '#lib/events';
+import { countOf, ProbativeError } from '#lib/events';
 import { REPLAY_STATUSES, type EventReplay, type ReplayStatus, type SessionReplay } from '#lib/policy';
 import type { Connection } from '#lib/views';
 import type { ApiClient } from '../api-client.js';
 import { examples, globalsOf } from '../options.js';
-import { EXIT, plural, print, printJson, progress } from '../output.js';
+import { EXIT, print, printJson, progress } from '../output.js';
 import { filterOf, noSessions, withFilterOptions, type FilterOptions } from '../session-filter.js';
 import { withStore } from '../with-store.js';
 
@@ -83,10 +83,10 @@ function describe(replay: Replayed): string[] {
   const { sessionId, status, evaluated, policyVersions, mismatches, problemCount } = replay;
   const listed = replay.problems.nodes.slice(0, LISTED_EVENTS);
   return [
-    `${sessionId}: ${status} (${plural(evaluated, 'decision')} evaluated; ${replay.spansVersions ? 'spans versions' : 'version'} ${policyVersions.join(', ') || 'unknown'})`,
+    `${sessionId}: ${status} (${countOf(evaluated, 'decision')} evaluated; ${replay.spansVersions ? 'spans versions' : 'version'} ${policyVersions.join(', ') || 'unknown'})`,
     ...mismatches.map(({ message }) => `  Policy version mismatch, so not evaluated: ${message}`),
     ...listed.flatMap(describeEvent),
-    ...(problemCount > listed.length ? [`  and ${plural(problemCount - listed.length, 'more event')}`] : []),
+    ...(problemCount > listed.length ? [`  and ${countOf(problemCount - listed.length, 'more event')}`] : []),
   ];
 }
 
@@ -101,7 +101,7 @@ async function run(id: string | undefined, options: Options, command: Command): 
   await withStore(command, async (api) => {
     for await (const replay of id === undefined ? replayMany(api, options) : [await replayOne(api, id, options)]) {
       counts[replay.status]++;
-      progress(`${plural(++sessions, 'session')} replayed`);
+      progress(`${countOf(++sessions, 'session')} replayed`);
       // Of many sessions, a plain match is only counted.
       if (id === undefined && replay.status === 'MATCH' && replay.evaluated > 0) continue;
       if (json) reported.push({ ...replay, problems: replay.problems.nodes });
@@ -114,7 +114,7 @@ async function run(id: string | undefined, options: Options, command: Command): 
   if (json) printJson({ status: found[0], sessions, counts, replays: reported });
   else if (id === undefined)
     print(
-      `Replayed ${plural(sessions, 'session')}: ${found.map((status) => `${counts[status]} ${status}`).join(', ')}.`,
+      `Replayed ${countOf(sessions, 'session')}: ${found.map((status) => `${counts[status]} ${status}`).join(', ')}.`,
     );
   if (!json && counts.VERSION_MISMATCH > 0) {
     print(

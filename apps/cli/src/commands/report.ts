@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { releaseSummaryOf, type SummaryLabels } from '#lib/campaigns';
-import { parseTime, ProbativeError } from '#lib/events';
+import { countOf, parseTime, ProbativeError } from '#lib/events';
 import type { ReportData } from '#lib/views';
 import { examples, globalsOf } from '../options.js';
-import { jsonText, pageWidth, plural, printPage, warn, WIDEST_PAGE } from '../output.js';
+import { jsonText, pageWidth, printPage, warn, WIDEST_PAGE } from '../output.js';
 import { paragraph } from '../page/blocks.js';
 import { renderMarkdown } from '../page/markdown.js';
 import { renderText } from '../page/text.js';
@@ -72,7 +72,7 @@ function subjectOf(bare: string | undefined, { release, campaign, asOf }: Option
 
 function lagWarning({ lag }: ReportData): string[] {
   if (lag === null) return ['Warning: Kafka cannot be reached, so evidence may be waiting that this report lacks.'];
-  return lag > 0 ? [`Warning: this report lacks ${plural(lag, 'event')} that the projectors have yet to record.`] : [];
+  return lag > 0 ? [`Warning: this report lacks ${countOf(lag, 'event')} that the projectors have yet to record.`] : [];
 }
 
 function render(data: ReportData, format: Format, options: Options): string {

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import type { PublicKey } from '#lib/exports';
+import { countOf } from '#lib/events';
 import { configOf, examples, globalsOf, refuseUrl } from '../options.js';
-import { plural, print, printJson, warn } from '../output.js';
+import { print, printJson, warn } from '../output.js';
 import { withStore } from '../with-store.js';
 
 export function addSigningKeys(keys: Command): void {
@@ -38,7 +39,7 @@ export function addSigningKeys(keys: Command): void {
       if (globalsOf(command).json) printJson({ file, earlierKeys });
       else
         print(
-          `Wrote a new signing key to ${file}, with ${plural(earlierKeys, 'earlier public key')}. Give auditors \`probative keys public\` again.`,
+          `Wrote a new signing key to ${file}, with ${countOf(earlierKeys, 'earlier public key')}. Give auditors \`probative keys public\` again.`,
         );
     });
 }

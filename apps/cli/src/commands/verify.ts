@@ -1,11 +1,11 @@
 import { access } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { openPinned, verifyBundle } from '#lib/bundle';
-import { messageOf, ProbativeError } from '#lib/events';
+import { countOf, messageOf, ProbativeError } from '#lib/events';
 import type { LedgerCheck } from '#lib/exports';
 import { parseVerifierKeys, type VerifierKey } from '#lib/proofs';
 import { examples, globalsOf } from '../options.js';
-import { EXIT, plural, print, printJson, progress, warn } from '../output.js';
+import { EXIT, print, printJson, progress, warn } from '../output.js';
 import { readTextFile } from '../read-text-file.js';
 import { saveFile } from '../save-file.js';
 import { accountOf } from '../verify/account.js';
@@ -114,9 +114,9 @@ async function verifyLedger(
   else {
     print(
       `Ledger ${check.origin}: OK`,
-      `  ${plural(check.events, 'event')} in ${plural(check.shards, 'shard')} were hashed again, and give the stored trees.`,
+      `  ${countOf(check.events, 'event')} in ${countOf(check.shards, 'shard')} were hashed again, and give the stored trees.`,
       check.pinned > 0
-        ? `  The trees extend your ${plural(check.pinned, 'pinned checkpoint')}.`
+        ? `  The trees extend your ${countOf(check.pinned, 'pinned checkpoint')}.`
         : '  No pinned checkpoints were given (--since), so a rewrite of both the events and the trees would not show.',
     );
   }

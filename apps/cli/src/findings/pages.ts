@@ -1,5 +1,5 @@
+import { countOf } from '#lib/events';
 import type { Finding, Funnel } from '#lib/findings';
-import { plural } from '../output.js';
 import { heading, list, paragraph, table, type Block } from '../page/blocks.js';
 import type { FindingDetail } from './requests.js';
 
@@ -7,7 +7,7 @@ const dayOf = (time: string | null): string => time?.slice(0, 10) ?? 'an unknown
 
 function standing({ status, class: given, occurrenceCount, firstSeenAt, latest, resolvedIn }: Finding): string {
   const [first, last] = [dayOf(firstSeenAt), dayOf(latest.at)];
-  const seen = `${plural(occurrenceCount, 'occurrence')}, ${first === last ? `on ${first}` : `from ${first} to ${last}`}`;
+  const seen = `${countOf(occurrenceCount, 'occurrence')}, ${first === last ? `on ${first}` : `from ${first} to ${last}`}`;
   return `${status}${resolvedIn === null ? '' : ` in ${resolvedIn}`}; ${given}; ${seen}`;
 }
 
@@ -54,7 +54,7 @@ export function funnelPage({ findings, occurrences, byClass, bySeverity, byStatu
       rows.map(([value, count]) => [value, String(count)]),
     );
   return [
-    paragraph(`${plural(findings, 'finding')}, from ${plural(occurrences, 'occurrence')}.`),
+    paragraph(`${countOf(findings, 'finding')}, from ${countOf(occurrences, 'occurrence')}.`),
     counts(
       'Status',
       byStatus.map(({ status, count }) => [status, count]),

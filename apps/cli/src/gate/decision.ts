@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CellState, Gate, Reason, Report, SubstrateValue, SubstrateVerdict } from '#lib/campaigns';
+import { countOf } from '#lib/events';
 import type { ApiClient } from '../api-client.js';
-import { plural, progress } from '../output.js';
+import { progress } from '../output.js';
 import { unknownId } from '../unknown-id.js';
 import { uncountedCampaigns, type Uncounted } from './uncounted.js';
 
@@ -51,7 +52,7 @@ async function lagAfterWaiting(api: ApiClient, seconds: number): Promise<number>
   for (;;) {
     const { ledger } = await api.ask<{ ledger: { lag: { events: number } } }>('{ ledger { lag { events } } }');
     if (ledger.lag.events === 0 || Date.now() >= deadline) return ledger.lag.events;
-    progress(`Waiting for ${plural(ledger.lag.events, 'event')} to be recorded`);
+    progress(`Waiting for ${countOf(ledger.lag.events, 'event')} to be recorded`);
     await sleep(POLL_MS);
   }
 }
@@ -83,7 +84,7 @@ export async function decide(
   const gate = requiring(campaign, release);
   const behind: Gate = {
     open: false,
-    explanation: `The ledger is ${plural(lag, 'event')} behind, which could change the verdict. Check the projectors, or raise --wait. So far: ${gate.explanation}`,
+    explanation: `The ledger is ${countOf(lag, 'event')} behind, which could change the verdict. Check the projectors, or raise --wait. So far: ${gate.explanation}`,
   };
 
   // With no profile, the matrix is not the user's own.

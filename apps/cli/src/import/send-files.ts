@@ -1,6 +1,7 @@
+import { countOf } from '#lib/events';
 import { addReceipts, EMPTY_RECEIPT, type Receipt } from '#lib/intake';
 import type { ApiClient } from '../api-client.js';
-import { plural, progress } from '../output.js';
+import { progress } from '../output.js';
 import { CsvPlaces } from './csv-places.js';
 import type { FoundFile, SkippedFile } from './found-file.js';
 import { importBatches } from './import-batches.js';
@@ -31,7 +32,7 @@ export async function sendFiles(
   const onUnreadable = (file: SkippedFile): number => unreadable.push(file);
   for await (const batch of importBatches(files, { recordBytes, onUnreadable, csvPlaces })) {
     const before = await total;
-    progress(`${plural(before.accepted ?? 0, 'event')} stored; at ${batch.files[0]?.file ?? ''}`);
+    progress(`${countOf(before.accepted ?? 0, 'event')} stored; at ${batch.files[0]?.file ?? ''}`);
     total = api
       .json<Receipt>(`/v1/imports?${query.toString()}`, batch, [NOTHING_USABLE])
       .then((receipt) => addReceipts(before, receipt));

@@ -1,5 +1,5 @@
+import { countOf } from '#lib/events';
 import type { ConformanceResult, PilotDistribution, Measurement, Scores, Share } from '#lib/policy';
-import { plural } from '../output.js';
 import type { Recorded } from './recording.js';
 
 const RECORDED: Record<Recorded, string> = {
@@ -51,7 +51,7 @@ function describeScores(scores: Scores): string[] {
       ['Calls exactly as labelled', shown(scores.exactCalls)],
     ]),
     ...(unmeasured > 0
-      ? [`Left out: ${plural(unmeasured, 'label')} of ATR-01, on calls that have no audit fields.`]
+      ? [`Left out: ${countOf(unmeasured, 'label')} of ATR-01, on calls that have no audit fields.`]
       : []),
   ];
 }
@@ -77,7 +77,7 @@ function describeResult(measurement: Measurement): string[] {
 
 export function describeMeasurement(measurement: Measurement, recorded: Recorded): string[] {
   const { population, corpus, policy } = measurement;
-  const size = plural(corpus.size, population === 'conformance' ? 'case' : 'call');
+  const size = countOf(corpus.size, population === 'conformance' ? 'case' : 'call');
   return [
     `${population}: ${size} (${corpus.digest.slice(0, 12)}) under ${policy.name} (${policy.digest.slice(0, 12)})`,
     '',

@@ -9,8 +9,7 @@ import {
   describeCoverage,
   type CampaignData,
 } from '#lib/views';
-import { groupBy, sum } from '#lib/events';
-import { plural } from '../output.js';
+import { countOf, groupBy, sum } from '#lib/events';
 import { heading, list, paragraph, table, type Block } from '../page/blocks.js';
 import { chainsSection } from './chains.js';
 import { publishedSection } from './published.js';
@@ -24,7 +23,7 @@ function overview(campaign: CampaignData): Block {
     `Release: ${release?.id ?? UNKNOWN}, on ${cellName(campaign)}`,
     `Completed: ${finished ? shortTime(completedAt) : 'not yet, since it has no summary'}`,
     `Substrate reports: ${describeResult(campaign)}`,
-    `NHI verdict: ${campaign.nhiVerdict.value}, with ${plural(counted, 'run')} counted and ${excluded} excluded`,
+    `NHI verdict: ${campaign.nhiVerdict.value}, with ${countOf(counted, 'run')} counted and ${excluded} excluded`,
   ]);
 }
 
@@ -57,7 +56,7 @@ function auditSection({ audit: { logs, coverage } }: CampaignData): Block[] {
     title,
     list(
       logs.map(({ name, lines, intact, breaks }) => ({
-        text: `${name}: ${plural(lines, 'line')}, ${intact ? 'intact' : 'broken'}`,
+        text: `${name}: ${countOf(lines, 'line')}, ${intact ? 'intact' : 'broken'}`,
         details: breaks.map(({ message }) => message),
       })),
     ),

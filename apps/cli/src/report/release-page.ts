@@ -1,4 +1,4 @@
-import { sum, unique } from '#lib/events';
+import { countOf, sum, unique } from '#lib/events';
 import {
   shortTime,
   cellName,
@@ -12,7 +12,6 @@ import {
   type CaveatData,
   type ReleaseData,
 } from '#lib/views';
-import { plural } from '../output.js';
 import { heading, list, paragraph, table, type Block } from '../page/blocks.js';
 import { chainsSection } from './chains.js';
 import { briefDisagreements, publishedSection } from './published.js';
@@ -21,7 +20,7 @@ import { crossLayerSection, describeCaveat, nhiSection, notClaimed } from './sec
 const from = (campaign: { id: string } | null): string => (campaign ? `, from ${campaign.id}` : '');
 
 function overview({ substrateVerdict, nhiVerdict, consistency, gate, published, campaigns }: ReleaseData): Block {
-  const caveats = ({ length }: CaveatData[]): string => (length > 0 ? `, with ${plural(length, 'caveat')}` : '');
+  const caveats = ({ length }: CaveatData[]): string => (length > 0 ? `, with ${countOf(length, 'caveat')}` : '');
   const files = [...published, ...campaigns.flatMap((campaign) => campaign.published)];
   const disagreeing = sum(files.map(({ disagreements }) => Number(disagreements.length > 0)));
   return list([

@@ -7,7 +7,7 @@ import {
   type RulesChanged,
   type Verification,
 } from '#lib/bundle';
-import { plural } from '../output.js';
+import { countOf } from '#lib/events';
 
 const NAMED = 5;
 const LISTED_DIFFERENCES = 20;
@@ -16,15 +16,15 @@ const some = (names: string[]): string => names.slice(0, NAMED).join(', ') + (na
 function integrityLines({ scope, files, events, streams, shards, pinned, withheld }: Proven): string[] {
   return [
     'Integrity: OK',
-    `  The statement is signed by your key, and its ${plural(files, 'file')} are unaltered.`,
-    `  ${plural(events, 'event')} are in the signed trees of ${plural(shards, 'shard')}; each of ${plural(streams, 'stream')} runs from its start to its signed length.`,
+    `  The statement is signed by your key, and its ${countOf(files, 'file')} are unaltered.`,
+    `  ${countOf(events, 'event')} are in the signed trees of ${countOf(shards, 'shard')}; each of ${countOf(streams, 'stream')} runs from its start to its signed length.`,
     scope.kind === 'all'
       ? '  The events are the whole of those trees: nothing was left out.'
       : "  That no stream, and no end of a stream, was left out or recorded again in another form rests on the operator's signature. Only an export of --all proves it.",
     pinned > 0
-      ? `  The trees extend your ${plural(pinned, 'pinned checkpoint')}.`
+      ? `  The trees extend your ${countOf(pinned, 'pinned checkpoint')}.`
       : '  No pinned checkpoints were given (--since), so history could have been rewritten before this export.',
-    ...(withheld > 0 ? [`  The content of ${plural(withheld, 'event')} is withheld; their proofs hold.`] : []),
+    ...(withheld > 0 ? [`  The content of ${countOf(withheld, 'event')} is withheld; their proofs hold.`] : []),
   ];
 }
 
@@ -32,11 +32,11 @@ function figureLines({ overview: { campaigns, releases, sessions, replays, notCo
   const statuses = Object.entries(replays).map(([status, count]) => `${count} ${status}`);
   return [
     'Figures: OK',
-    `  The results of ${plural(campaigns, 'campaign')}, ${plural(releases.length, 'release')} and ${plural(sessions, 'session')} were derived again, and are the same.`,
+    `  The results of ${countOf(campaigns, 'campaign')}, ${countOf(releases.length, 'release')} and ${countOf(sessions, 'session')} were derived again, and are the same.`,
     ...releases.map(({ id, substrate, nhi }) => `  Release ${id}: substrate ${substrate}; NHI ${nhi}.`),
     ...(sessions > 0 ? [`  Replay of the sessions: ${statuses.join(', ')}.`] : []),
     ...(notComputed.sessions > 0
-      ? [`  Not recomputed or replayed, as their content is withheld: ${plural(notComputed.sessions, 'session')}.`]
+      ? [`  Not recomputed or replayed, as their content is withheld: ${countOf(notComputed.sessions, 'session')}.`]
       : []),
     ...(notComputed.campaigns.length > 0
       ? [
