@@ -6,6 +6,9 @@ import { HTTP_STATUS } from '#lib/http';
 import { adoptCookie } from './browser-session.js';
 import { refuseOtherSites } from './other-sites.js';
 
+const NO_ROUTE =
+  'There is no such route. /openapi.json lists them. Where services run apart, `ingest` takes evidence and decisions, and `api` answers queries.';
+
 const TWILIO: Principal = { name: 'twilio', scopes: [] };
 
 /** Denies by default, and before the body is read, so that a stranger cannot make the server buffer anything. */
@@ -29,7 +32,7 @@ export function guardRoutes(fastify: FastifyInstance, config: Config, authentica
     refuseOtherSites(request, config);
     if (needs === 'nothing') return;
     reply.header('cache-control', 'no-store');
-    if (url === undefined) throw new ProbativeError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
+    if (url === undefined) throw new ProbativeError('NOT_FOUND', NO_ROUTE);
     if (needs === 'twilio' && config.twilioAuthToken !== undefined) {
       request.principal = TWILIO;
       return;

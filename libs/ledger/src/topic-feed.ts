@@ -31,7 +31,7 @@ export function assertFedBy(stored: string | null, writer: string | null): void 
   const reason =
     stored === null
       ? 'This database holds a ledger that was written without Kafka. Move it with `probative move`, or unset KAFKA_BROKERS.'
-      : `This database is fed by the Kafka topic "${stored}" and refuses ${writer === null ? 'direct writes' : `the topic "${writer}"`}, which a refill from that topic would lose. Set KAFKA_BROKERS and KAFKA_TOPIC=${stored}, or pass --url.`;
+      : `This database is fed by the Kafka topic "${stored}" and refuses ${writer === null ? 'direct writes' : `the topic "${writer}"`}, which a refill from that topic would lose. Set KAFKA_BROKERS and KAFKA_TOPIC=${stored}, or pass --url. If this store was the source of \`probative move\`, use the new one.`;
   throw new ProbativeError('MISCONFIGURED', reason);
 }
 

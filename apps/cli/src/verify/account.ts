@@ -30,8 +30,9 @@ function integrityLines({ scope, files, events, streams, shards, pinned, withhel
 
 function figureLines({ overview: { campaigns, releases, sessions, replays, notComputed } }: Proven): string[] {
   const statuses = Object.entries(replays).map(([status, count]) => `${count} ${status}`);
+  const whole = notComputed.sessions === 0 && notComputed.campaigns.length === 0;
   return [
-    'Figures: OK',
+    whole ? 'Figures: OK' : 'Figures: PARTLY CHECKED',
     `  The results of ${countOf(campaigns, 'campaign')}, ${countOf(releases.length, 'release')} and ${countOf(sessions, 'session')} were derived again, and are the same.`,
     ...releases.map(({ id, substrate, nhi }) => `  Release ${id}: substrate ${substrate}; NHI ${nhi}.`),
     ...(sessions > 0 ? [`  Replay of the sessions: ${statuses.join(', ')}.`] : []),

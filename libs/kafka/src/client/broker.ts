@@ -69,7 +69,8 @@ export class Broker {
   createTopic(topic: string, partitions: number, settings: Record<string, string>): Promise<void> {
     const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
     const replicationFactor = this.config.kafkaReplicationFactor ?? -1;
-    return this.call(`create the topic "${topic}" in`, async () => {
+    const copies = replicationFactor > 0 ? `, with KAFKA_REPLICATION_FACTOR=${replicationFactor},` : '';
+    return this.call(`create the topic "${topic}"${copies} in`, async () => {
       await this.admin.createTopics({
         waitForLeaders: false,
         topics: [{ topic, numPartitions: partitions, replicationFactor, configEntries }],
