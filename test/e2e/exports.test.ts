@@ -145,6 +145,12 @@ describe('an honest export', () => {
     const { code, stdout } = await verifyOffline(zip, '--key', key, '--since', since);
     expect(stdout).toMatch(/Integrity: OK[^]+operator's signature[^]+extend your[^]+Figures: OK[^]+substrate FAIL/);
     expect([code, existsSync(join(store.folder, 'no-store'))]).toEqual([0, false]);
+    const redacted = join(store.folder, 'cli-redacted.zip');
+    expect((await server.cli('export', '--all', '--redact', '-o', redacted)).code).toBe(0);
+    expect(await verifyOffline(redacted, '--key', key)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Figures: PARTLY CHECKED'),
+    });
     expect(await verifyOffline(zip)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('--key') });
   });
 

@@ -144,7 +144,7 @@ export function CampaignView(props: Props): VNode {
       <Reports campaign={campaign} />
       <CrossLayer value={consistencyTable(consistency).value} rows={consistency} />
       <Audit {...campaign.audit} />
-      <Published publications={campaign.published} />
+      <Published publications={campaign.published} none="Nothing published is stored." />
       <NotClaimed profile={profile} />
     </Section>
   );

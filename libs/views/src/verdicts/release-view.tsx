@@ -10,6 +10,8 @@ import { disputedVerdict } from './published-wording.js';
 import { Caveats, CrossLayer, NhiReasons, NotClaimed, Published, Statements } from './shared.js';
 import { describeBasis, substrateReasons } from './wording.js';
 
+const NO_SUMMARY = "No summary of the release is stored. Each campaign's page checks that campaign's files.";
+
 interface Props {
   release: ReleaseData;
   /** Absent where the campaigns are not paged. */
@@ -101,7 +103,7 @@ export function ReleaseView({ release, next, listed, unchecked }: Props): VNode 
       </div>
       <Matrix matrix={release.matrix} />
       <CrossLayer {...release.consistency} />
-      <Published publications={release.published} unchecked={unchecked} />
+      <Published publications={release.published} none={unchecked ?? NO_SUMMARY} />
       <NotClaimed profile={profile} />
       <Section title="Campaigns" id={next === undefined ? undefined : 'campaigns'}>
         <p class="faint">{listed}</p>

@@ -128,11 +128,11 @@ function Disagreements({ publication }: { publication: PublicationData }): VNode
   );
 }
 
-/** `unchecked` says why there are no answers, in place of them. */
-export function Published({ publications, unchecked }: { publications: PublicationData[]; unchecked?: string }): VNode {
+/** `none` says why there are no answers, in place of them. */
+export function Published({ publications, none }: { publications: PublicationData[]; none: string }): VNode {
   return (
     <Section title="Published against derived">
-      {publications.length === 0 && <p class="none">{unchecked ?? 'Nothing published is stored.'}</p>}
+      {publications.length === 0 && <p class="none">{none}</p>}
       {publications.map((publication) => (
         <Disagreements publication={publication} />
       ))}
