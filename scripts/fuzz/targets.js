@@ -220,7 +220,7 @@ export const TARGETS = {
       .chain((name) => fc.tuple(fc.constant(name), mutated(fc.constant(HEADERS[name])))),
     async ([name, damaged]) => {
       const { envelope, fault } = fromBinaryEvent({ ...HEADERS, [name]: damaged }, Buffer.alloc(0));
-      if (fault) return assert.ok(fault.startsWith(`header ${name}`));
+      if (fault) return assert.equal(fault, `missing or invalid: ${name}`);
       const { headers, value } = toBinaryEvent(envelope);
       same(fromBinaryEvent(headers, value).envelope, envelope);
       if (!['ce_details', 'ce_source'].includes(name)) assert.equal(headers[name], damaged.toString());
