@@ -19,7 +19,7 @@ test('garbage on the event topic is kept as rejections, and blocks nothing', asy
     [{ value: Buffer.of(0, 255, 0), timestamp: '0' }, 'ce_specversion'],
     [{ value: 'bad id', headers: { ...headers, ce_id: 'x' } }, 'ce_id'],
     [{ value: 'bad details', headers: { ...headers, ce_details: '{' } }, 'ce_details'],
-    [{ value: 'NUL', headers: { ...headers, ce_subject: 'a\0b' } }, 'must not hold NUL'],
+    [{ value: 'NUL', headers: { ...headers, ce_subject: 'a\0b' } }, 'ce_subject'],
     [{ value: 'twice', headers: { ...headers, ce_type: ['a', 'b'] } }, 'ce_type'],
     [{ value: Buffer.alloc(LIMIT + 1, 'x') }, 'ce_specversion'],
     [{ value: 'astray', headers, partition: 1 - partition }, `belongs in partition ${partition}`],
