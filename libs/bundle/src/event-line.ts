@@ -9,6 +9,7 @@ import {
   type Leaf,
   type LedgerEvent,
 } from '#lib/events';
+import { canonicalJson } from '#lib/proofs';
 
 /** An event as a bundle holds it. `event` is null when its content is withheld. */
 export interface BundledEvent {
@@ -66,7 +67,8 @@ export function formatEventLine({ shard, position, leaf, event }: BundledEvent):
   const content = event && {
     salt: event.salt.toString('hex'),
     identity: event.identity,
-    details: event.details,
+    // The order of their members is not hashed, and differs after a trip through Kafka.
+    details: JSON.parse(canonicalJson(event.details)) as unknown,
     encoding,
     payload: event.data.toString(encoding),
   };
