@@ -1,3 +1,4 @@
+import { countOf } from '#lib/events';
 import { RULES_REVISION } from '../statement.js';
 import type { Difference } from './differences.js';
 
@@ -35,7 +36,10 @@ export class FigureFaults {
 
   add(differences: Iterable<Difference>): void {
     for (const difference of differences) {
-      if (this.bundleRevision === RULES_REVISION) return this.fail(difference.message);
+      if (this.bundleRevision === RULES_REVISION) {
+        this.fail(difference.message);
+        return;
+      }
       if (++this.count <= KEPT_DIFFERENCES) this.kept.push(difference);
     }
   }
@@ -46,7 +50,7 @@ export class FigureFaults {
     if (count === 0) return null;
     return {
       code: 'RULES_CHANGED',
-      message: `The bundle names rules revision ${bundleRevision}, and this version has revision ${RULES_REVISION}. The results differ in ${count} ${count === 1 ? 'place' : 'places'}.`,
+      message: `The bundle names rules revision ${bundleRevision}, and this version has revision ${RULES_REVISION}. The results differ in ${countOf(count, 'place')}.`,
       bundleRevision,
       verifierRevision: RULES_REVISION,
       differenceCount: count,
