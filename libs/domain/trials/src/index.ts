@@ -18,6 +18,7 @@ export * from './figures/tally.js';
 export * from './figures/task-reader.js';
 export * from './figures/task.js';
 export * from './records/readers.js';
+export * from './records/columns.js';
 export * from './records/records.js';
 export * from './records/trial.js';
 export * from './streams.js';

@@ -81,6 +81,22 @@ test('trials in blocks are duplicates and conflicts like any others', () => {
   });
 });
 
+test('a block by column equals the same block as a list', () => {
+  const trials = [
+    { suite: 's', task: 'a', scores: { pass: 1 } },
+    { suite: 's', task: 'b', status: 'ERRORED', reason: 'timeout' },
+  ];
+  const columns = { suite: 's', task: ['a', 'b'], scores: [{ pass: 1 }, null], status: [null, 'ERRORED'] };
+  const of = (given) => evaluationOf([{ kind: 'probative.trials', trials: given }, aClosing()]);
+  expect(of({ ...columns, reason: [null, 'timeout'] }).cells).toEqual(of(trials).cells);
+  expect(of(trials).cells).toMatchObject([{ scored: 1, errored: 1 }]);
+  for (const reason of [['timeout'], 'x'.repeat(201)])
+    expect(of({ ...columns, reason })).toMatchObject({
+      cells: [],
+      caveats: expect.arrayContaining([expect.objectContaining({ code: 'REJECTIONS' })]),
+    });
+});
+
 test('a file that could not be read is settled once the same bytes have been', () => {
   const [same, other] = ['same', 'other'].map((text) => ({
     sources: [{ file: 'scores.csv', sha256: sha256Hex(text) }],

@@ -92,9 +92,16 @@ test('joins nested columns, leaving out empty parts', async () => {
   expect(trials.map(({ task }) => task)).toEqual(['x/1', '2']);
 });
 
-test('trials past the first 10,000 go in blocks, and other tables in the folder are skipped', async () => {
+test('JSON lines that go on in another layout keep their rows and their line numbers', async () => {
+  const lines = Array.from({ length: 5000 }, (_, task) => `{"task":${task},"score":1}\n`).join('');
+  const { trials } = await sent(`${lines}\n{\n  "task": "last",\n  "score": NaN\n}`);
+  expect([trials.length, trials.at(-1).task]).toEqual([5001, 'last']);
+  expect((await sent(`${lines}{"task":`)).faults).toEqual([expect.stringContaining('damaged at line 5001')]);
+});
+
+test('more than 10,000 trials go in blocks, and other tables in the folder are skipped', async () => {
   const big = `task,score\n${Array.from({ length: 10_700 }, (_, task) => `${task},1\n`).join('')}`;
   const { drafts, evaluation, skipped } = await inFolder({ 'a.csv': big, 'b.csv': 'name,price\nx,1\n' }, imported);
-  expect(drafts.slice(9999).map(({ type }) => type.slice(10))).toEqual(['trial', 'trials', 'trials', 'evaluation']);
+  expect(drafts.map(({ type }) => type.slice(10))).toEqual([...Array(12).fill('trials'), 'evaluation']);
   expect([evaluation.cells[0].tasks, skipped.length]).toEqual([10_700, 1]);
 });

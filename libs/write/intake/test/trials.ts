@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { REJECTION } from '#lib/domain/events';
-import { evaluationOfStream, foldEvaluation, TRIAL, TRIAL_BLOCK } from '#lib/domain/trials';
+import { evaluationOfStream, foldEvaluation, toRows, TRIAL, TRIAL_BLOCK } from '#lib/domain/trials';
 import { admit, findFiles, importBatches, importBatchSchema, readBody, readImportBatch } from '#lib/write/intake';
 
 export const FIXTURES = fileURLToPath(new URL('../../../../test/fixtures/trials', import.meta.url));
@@ -17,7 +17,7 @@ async function all(batches) {
 
 function outcomeOf(drafts) {
   const payloads = (type) => drafts.filter((draft) => draft.type === type).map(({ data }) => JSON.parse(data));
-  const trials = [...payloads(TRIAL), ...payloads(TRIAL_BLOCK).flat()];
+  const trials = [...payloads(TRIAL), ...payloads(TRIAL_BLOCK).flatMap((block) => toRows(block))];
   const faults = drafts.filter(({ type }) => type === REJECTION).map(({ details }) => details.fault.message);
   const id = evaluationOfStream(drafts[0]?.stream ?? '');
   const events = admit(drafts, 'test').map((envelope) => ({ ...envelope, conflictsWith: null }));

@@ -10,10 +10,12 @@ import {
   type LedgerEvent,
 } from '#lib/domain/events';
 import type { Attempt, Task } from '../figures/task.js';
+import { listedTrials } from '../records/records.js';
 import { trialSchema, type CellName, type Trial } from '../records/trial.js';
 import { TRIAL, TRIAL_BLOCK } from '../streams.js';
 
-const [oneSchema, blockSchema] = [z.compile(trialSchema), z.compile(z.array(trialSchema))];
+const oneSchema = z.compile(trialSchema);
+const blockSchema = z.preprocess(listedTrials, z.compile(z.array(trialSchema)));
 
 /** None for an event of another type, or one that cannot be read. */
 export function trialsIn(event: Pick<LedgerEvent, 'type' | 'data'>): Trial[] {

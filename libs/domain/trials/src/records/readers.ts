@@ -15,7 +15,8 @@ import {
   type Subject,
 } from '#lib/domain/events';
 import { EVALUATION, evaluationStream, TRIAL, TRIAL_BLOCK } from '../streams.js';
-import { blockRecordSchema, evaluationRecordSchema, trialRecordSchema } from './records.js';
+import { toColumns } from './columns.js';
+import { blockRecordSchema, evaluationRecordSchema, listedTrials, trialRecordSchema } from './records.js';
 import { trialOf } from './trial.js';
 
 const ID_DIGITS = 12;
@@ -67,10 +68,16 @@ const trialReader = readerOf(TRIAL, z.compile(trialRecordSchema), (record, sourc
 });
 
 /** The ledger sees only the block, so it is the fold that finds the duplicates and conflicts among its trials. */
-const blockReader = readerOf(TRIAL_BLOCK, z.compile(blockRecordSchema), ({ trials }, source) => {
-  const text = JSON.stringify(trials.map((given) => trialOf(given, source)));
+const listReader = readerOf(TRIAL_BLOCK, z.compile(blockRecordSchema), ({ trials }, source) => {
+  const text = JSON.stringify(toColumns(trials.map((given) => trialOf(given, source))));
   return { identity: sha256Hex(text), text };
 });
+
+const blockReader: DocumentReader = {
+  ...listReader,
+  read: (document) =>
+    listReader.read({ ...document, value: { ...document.value, trials: listedTrials(document.value.trials) } }),
+};
 
 const closingReader = readerOf(EVALUATION, evaluationRecordSchema, (given, source) => {
   const declared = given.declared?.map((figure) => ({

@@ -1,10 +1,13 @@
 import { z } from 'zod';
-import { nameSchema, sha256Schema, timeSchema } from '#lib/domain/events';
+import { isObject, nameSchema, sha256Schema, timeSchema } from '#lib/domain/events';
 import { EVALUATION, TRIAL, TRIAL_BLOCK } from '../streams.js';
+import { toRows } from './columns.js';
 import { givenTrialSchema } from './trial.js';
 
 export const MAX_BLOCK_TRIALS = 1000;
 export const MAX_DECLARED = 5000;
+
+const MEMBERS = Object.keys(givenTrialSchema.shape).length;
 
 const filing = {
   evaluation: nameSchema
@@ -14,13 +17,23 @@ const filing = {
   part: nameSchema.optional().describe('Names one of several senders or files. Each must say that it has finished.'),
 };
 
+/** A block's trials as a list, if they were given by column. The schema then refuses what is neither. */
+export const listedTrials = (trials: unknown): unknown =>
+  (isObject(trials) && Object.keys(trials).length <= MEMBERS && toRows(trials, MAX_BLOCK_TRIALS)) || trials;
+
 export const trialRecordSchema = z.strictObject({ kind: z.literal(TRIAL), ...filing, ...givenTrialSchema.shape });
 
 /** Many trials in one event, which is far cheaper. A correction takes them all. */
 export const blockRecordSchema = z.strictObject({
   kind: z.literal(TRIAL_BLOCK),
   ...filing,
-  trials: z.array(givenTrialSchema).min(1).max(MAX_BLOCK_TRIALS),
+  trials: z
+    .array(
+      givenTrialSchema,
+      `must be a list of trials, or lists of one length by member, of at most ${MAX_BLOCK_TRIALS}`,
+    )
+    .min(1)
+    .max(MAX_BLOCK_TRIALS),
 });
 
 export const DECLARED_MEANINGS = {

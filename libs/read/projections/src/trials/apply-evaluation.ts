@@ -24,7 +24,7 @@ import {
 } from '#lib/domain/trials';
 import { Ledger, textArray, uuidArray, type Database } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
-import { decodeSums, encodeSums } from './sums.js';
+import { decodeAttempts, decodeSums, encodeAttempts, encodeSums } from './encoding.js';
 import { cellId, ownTables, type TrialTables } from './tables.js';
 
 type TaskRow = TrialTables['trial_tasks'];
@@ -53,11 +53,14 @@ async function rowsAt<Table extends 'trial_tasks' | 'trial_clusters'>(
   return groupBy(rows, ({ cell }) => cell);
 }
 
-async function saveTasks(tx: Database, rows: TaskRow[]): Promise<void> {
+/** New rows go in a third faster without the clause that replaces stored ones. */
+async function saveTasks(tx: Database, rows: TaskRow[], areNew: boolean): Promise<void> {
+  if (rows.length === 0) return;
+  const replacing = sql`on conflict (cell, name) do update set trials = excluded.trials, entries = excluded.entries`;
   const texts = (['name', 'trials', 'entries'] as const).map((column) => textArray(rows.map((row) => row[column])));
   await sql`
     insert into trial_tasks select * from unnest(${uuidArray(rows.map(({ cell }) => cell))}, ${sql.join(texts)})
-    on conflict (cell, name) do update set trials = excluded.trials, entries = excluded.entries`.execute(tx);
+    ${areNew ? sql`` : replacing}`.execute(tx);
 }
 
 /** The trials of the events that count now and did not before, or the other way round. */
@@ -97,28 +100,29 @@ async function updateCells(tx: Database, cells: ChangedCell[], amendments: Amend
     'trial_tasks',
     known.flatMap(({ id, arrived }) => [...arrived.keys()].map((name) => ({ cell: id, name }))),
   );
-  const taskRows: TaskRow[] = [];
+  const [added, changed]: [TaskRow[], TaskRow[]] = [[], []];
   const changes = cells.map((cell) => {
     const rows = new Map(stored.get(cell.id)?.map((row) => [row.name, row]));
     const [before, after]: [Task[], Task[]] = [[], []];
     for (const [name, arrived] of cell.arrived) {
       const row = rows.get(name);
-      if (row) before.push({ name, trials: JSON.parse(row.trials) as Attempt[] });
-      const entries = mergeEntries(row ? (JSON.parse(row.entries ?? row.trials) as Attempt[]) : [], arrived, conflicts);
+      if (row) before.push({ name, trials: decodeAttempts(row.trials) });
+      const entries = mergeEntries(row ? decodeAttempts(row.entries ?? row.trials) : [], arrived, conflicts);
       const task = taskOf(name, entries, amendments);
       after.push(task);
       const isPlain = task.trials.length === entries.length;
-      taskRows.push({
+      (row ? changed : added).push({
         cell: cell.id,
         name,
-        trials: JSON.stringify(task.trials),
-        entries: isPlain ? null : JSON.stringify(entries),
+        trials: encodeAttempts(task.trials),
+        entries: isPlain ? null : encodeAttempts(entries),
       });
     }
     const clusterNames = cell.tally ? uniq([...before, ...after].flatMap((task) => clusterOf(task) ?? [])) : [];
     return { cell, before, after, clusterKeys: clusterNames.map((name) => ({ cell: cell.id, name })) };
   });
-  await saveTasks(tx, taskRows);
+  await saveTasks(tx, added, true);
+  await saveTasks(tx, changed, false);
 
   const storedClusters = await rowsAt(
     tx,

@@ -3,7 +3,7 @@ import { RULES_REVISION } from '#lib/domain/answers';
 import { releaseOfStream, releaseStream } from '#lib/domain/campaigns';
 import { groupBy, type LedgerEvent } from '#lib/domain/events';
 import { FINDING_RULES_VERSION } from '#lib/domain/findings';
-import { evaluationOfStream, evaluationStream, type Head } from '#lib/domain/trials';
+import { evaluationOfStream, evaluationStream, TRIAL_BLOCK, type Head } from '#lib/domain/trials';
 import type { Database } from '#lib/write/ledger';
 import type { Projection } from '../projection.js';
 import { isolateFailures, type Culprit } from '../projector/failures.js';
@@ -15,10 +15,20 @@ import { TRIAL_VIEWS } from './views.js';
 
 const NAME = 'trials';
 
+const BLOCKS_A_STEP = 4;
+
+/** A batch is bounded in bytes, and blocks take far more room once they are read. */
+function* inSteps(events: LedgerEvent[]): Generator<LedgerEvent[]> {
+  let [from, blocks] = [0, 0];
+  for (const [at, { type }] of events.entries())
+    if (type === TRIAL_BLOCK && ++blocks % BLOCKS_A_STEP === 0) yield events.slice(from, (from = at + 1));
+  if (from < events.length) yield events.slice(from);
+}
+
 async function apply(tx: Database, batch: LedgerEvent[]): Promise<void> {
   for (const [stream, events] of groupBy(batch, (event) => event.stream)) {
     const [evaluation, release] = [evaluationOfStream(stream), releaseOfStream(stream)];
-    if (evaluation !== null) await applyToEvaluation(tx, evaluation, events);
+    if (evaluation !== null) for (const step of inSteps(events)) await applyToEvaluation(tx, evaluation, step);
     if (release !== null) await applyToRelease(tx, release, events.at(-1) ?? events[0]);
   }
 }
@@ -52,7 +62,7 @@ async function refresh(tx: Database): Promise<boolean> {
 /** Tasks, cells and evaluations, and each release's checks and findings. */
 export const trialsProjection: Projection = {
   name: NAME,
-  version: 1 + RULES_REVISION + FINDING_RULES_VERSION,
+  version: 2 + RULES_REVISION + FINDING_RULES_VERSION,
   streams: [evaluationStream(''), releaseStream('')],
   async create(tx) {
     for (const statement of TRIAL_TABLES) await sql.raw(statement).execute(tx);

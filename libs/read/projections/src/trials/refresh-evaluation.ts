@@ -4,7 +4,7 @@ import { RULES_REVISION } from '#lib/domain/answers';
 import { cellKey, cellOf, evaluationOf, filedUnder, type Head, type Tally } from '#lib/domain/trials';
 import type { Database } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
-import { decodeSums } from './sums.js';
+import { decodeSums } from './encoding.js';
 import { ownTables } from './tables.js';
 
 /** Writes an evaluation's answer from its head and its cells, and queues the releases that it bears on. */

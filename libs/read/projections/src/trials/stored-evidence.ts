@@ -4,7 +4,6 @@ import {
   asFiledUnder,
   cellKey,
   PAGE_TASKS,
-  type Attempt,
   type CellRef,
   type Evaluation,
   type Placed,
@@ -12,11 +11,12 @@ import {
   type TrialEvidence,
 } from '#lib/domain/trials';
 import { textArray } from '#lib/write/ledger';
+import { decodeAttempts } from './encoding.js';
 import { cellId, type Tables, type TrialTables } from './tables.js';
 
 const taskOfRow = ({ name, trials }: { name: string; trials: string }): Task => ({
   name,
-  trials: JSON.parse(trials) as Attempt[],
+  trials: decodeAttempts(trials),
 });
 
 export type EvaluationQuery = SelectQueryBuilder<TrialTables, 'evaluations', { answer: string }>;

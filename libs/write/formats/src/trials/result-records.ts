@@ -1,13 +1,19 @@
-import { EVALUATION, MAX_DECLARED, TRIAL, TRIAL_BLOCK } from '#lib/domain/trials';
+import { chunk } from 'es-toolkit';
+import {
+  EVALUATION,
+  MAX_BLOCK_TRIALS,
+  MAX_DECLARED,
+  toColumns,
+  TRIAL,
+  TRIAL_BLOCK,
+  type Trial,
+} from '#lib/domain/trials';
 import { jsonRecord, type RawRecord } from '../raw-record.js';
 import type { ResultFile } from './result-file.js';
 
-/** A trial with an event of its own can be corrected alone. Past this many, speed matters more. */
+/** A trial with an event of its own can be corrected alone. In a file with more than this, speed matters more. */
 const SINGLE_TRIALS = 10_000;
-const BLOCK_TRIALS = 500;
 const BLOCK_BYTES = 256 * 1024;
-
-const recordOf = (text: string): RawRecord => ({ framing: 'json', line: 1, data: Buffer.from(text) });
 
 /** Figures that are only shown go first, if there are too many for a record. */
 function closingRecord({ closing, line }: ResultFile, recordBytes: number): RawRecord {
@@ -22,22 +28,20 @@ function closingRecord({ closing, line }: ResultFile, recordBytes: number): RawR
 /** A file of results as records of our own. The one that says that it is whole comes last. */
 export function* resultRecords(file: ResultFile, recordBytes: number): Generator<RawRecord> {
   const { evaluation, release, part } = file.closing;
-  const opening = (kind: string): string => JSON.stringify({ kind, evaluation, release, part }).slice(0, -1);
-  const [single, several] = [opening(TRIAL), opening(TRIAL_BLOCK)];
-  const room = Math.min(BLOCK_BYTES, recordBytes / 2);
-  const block: string[] = [];
-  const takeBlock = (): RawRecord => recordOf(`${several},"trials":[${block.splice(0).join()}]}`);
-  let [count, bytes] = [0, 0];
-  for (const trial of file.trials()) {
-    const text = JSON.stringify(trial);
-    if (++count <= SINGLE_TRIALS) {
-      yield recordOf(`${single},${text.slice(1)}`);
-      continue;
-    }
-    const size = Buffer.byteLength(text) + 1;
-    if (block.length === BLOCK_TRIALS || (block.length > 0 && bytes + size > room)) yield takeBlock();
-    bytes = block.push(text) === 1 ? size : bytes + size;
+  const filing = { evaluation, release, part };
+  function* blocksOf(trials: Trial[]): Generator<RawRecord> {
+    const record = jsonRecord({ kind: TRIAL_BLOCK, ...filing, trials: toColumns(trials) }, 1);
+    if (trials.length === 1 || record.data.length <= Math.min(BLOCK_BYTES, recordBytes / 2)) yield record;
+    else for (const half of chunk(trials, Math.ceil(trials.length / 2))) yield* blocksOf(half);
   }
-  if (block.length > 0) yield takeBlock();
+  const held: Trial[] = [];
+  let isLarge = false;
+  for (const trial of file.trials()) {
+    if (held.push(trial) < (isLarge ? MAX_BLOCK_TRIALS : SINGLE_TRIALS + 1)) continue;
+    isLarge = true;
+    for (const block of chunk(held.splice(0), MAX_BLOCK_TRIALS)) yield* blocksOf(block);
+  }
+  if (!isLarge) for (const trial of held) yield jsonRecord({ kind: TRIAL, ...filing, ...trial }, 1);
+  else if (held.length > 0) yield* blocksOf(held);
   yield closingRecord(file, recordBytes);
 }

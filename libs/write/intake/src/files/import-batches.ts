@@ -11,7 +11,7 @@ import { openInput } from './open-file.js';
 const BATCH_BYTES = 4 * 1024 * 1024;
 /** What a record or a file's heading adds to a request, roughly. Counting it also bounds a batch of tiny records. */
 const OVERHEAD_BYTES = 256;
-const LARGE_RECORD_BYTES = 16 * 1024;
+const LARGE_RECORD_BYTES = 8 * 1024;
 
 type Heading = Omit<ImportBatch['files'][number], 'records'>;
 

@@ -98,7 +98,7 @@ export class Gatherer {
     const name = row[NAME_ROLES.indexOf(role)] as Name;
     if (name === '') return undefined;
     const settled = (part: string, at: number): string =>
-      this.textual.has(roles[role][at]?.index ?? -1) ? part : part.replace(/[.,]0+$/, '');
+      part.length < 3 || this.textual.has(roles[role][at]?.index ?? -1) ? part : part.replace(/[.,]0+$/, '');
     return typeof name === 'string' ? settled(name, 0) : name.map(settled).filter(Boolean).join('/');
   }
 

@@ -1,5 +1,10 @@
-// Tallies and clusters hold maps and big integers, and JSON has neither.
+import type { JsonObject } from '#lib/domain/events';
+import { toColumns, toRows, type Attempt } from '#lib/domain/trials';
 
+export const encodeAttempts = (attempts: Attempt[]): string => JSON.stringify(toColumns(attempts));
+export const decodeAttempts = (text: string): Attempt[] => toRows(JSON.parse(text) as JsonObject) as Attempt[];
+
+/** Tallies and clusters hold maps and big integers, and JSON has neither. */
 export const encodeSums = (sums: unknown): string =>
   JSON.stringify(sums, (_, value: unknown) => {
     if (typeof value === 'bigint') return value.toString();
