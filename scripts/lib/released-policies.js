@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { canonicalJson, sha256Hex } from '#lib/domain/events';
 import {
-  builtInPolicy,
-  callSchemaFor,
+  BUILT_IN_POLICIES,
+  callShapeOf,
   decide,
   INITIAL_STATE,
   namedPolicy,
@@ -23,7 +23,7 @@ function examples(pattern) {
 }
 
 export const shippedPolicies = () => [
-  builtInPolicy,
+  ...BUILT_IN_POLICIES,
   ...examples(/^policies\/.*\.(json|yaml)$/).map((text) => policySchema.parse(parse(text))),
 ];
 
@@ -31,13 +31,13 @@ export const tuningCalls = () =>
   examples(/^calls\/tuning.*\.jsonl$/)
     .flatMap((text) => text.split('\n').filter((line) => line.trim()))
     .map((line) => JSON.parse(line))
-    .map((call) => callSchemaFor(call).parse(call));
+    .map((call) => callShapeOf(call).schema({}).parse(call));
 
 /** Covers the call as a finished one and as live turns, where a missing disclosure is forced. */
 function decisionsDigest(rules, call) {
   const decisions = [false, true].flatMap((live) => {
     let state = INITIAL_STATE;
-    return turnsOfCall(call).map(({ input }) => {
+    return turnsOfCall(call, rules).map(({ input }) => {
       const decision = decide(rules, state, { ...input, can_force_disclosure: live });
       state = decision.state_after;
       return decision;

@@ -24,3 +24,9 @@ export const columnOption = (): Option =>
     '--column <role=name>',
     "a table's column for task, suite, subject, repeat, cluster, error or score; + joins several",
   ).argParser(collect);
+
+export const aiSpeakerOption = (): Option =>
+  new Option('--ai-speaker <name>', 'the speaker that is the AI, in calls that do not say');
+
+export const dateOrderOption = (): Option =>
+  new Option('--date-order <order>', 'how calls write a date such as 03/05/2026').choices(['dmy', 'mdy']);

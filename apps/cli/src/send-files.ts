@@ -1,18 +1,17 @@
 import { z } from 'zod';
-import type { Receipt, ApiClient } from '#lib/client';
+import { NOTHING_USABLE, type Receipt, type ApiClient } from '#lib/client';
 import { countOf, receiptSchema, shellWord, type ReceiptProblem } from '#lib/domain/events';
 import {
   addReceipts,
   CsvPlaces,
   EMPTY_RECEIPT,
   importBatches,
+  type CallOptions,
   type FoundFile,
   type SkippedFile,
   type TrialOptions,
 } from '#lib/write/intake';
 import { progress } from './output.js';
-
-const NOTHING_USABLE = 422;
 
 export interface SendOptions {
   wait?: boolean;
@@ -21,6 +20,7 @@ export interface SendOptions {
   /** The sender's header for recorded events. */
   policyVersion?: string;
   trials?: TrialOptions;
+  calls?: CallOptions;
 }
 
 /** What is stored names no user's folders, but a command that a message suggests must work from here. */
@@ -35,7 +35,7 @@ function withGivenPath(problem: ReceiptProblem, files: FoundFile[]): ReceiptProb
 export async function sendFiles(
   api: ApiClient,
   files: FoundFile[],
-  { wait = true, trials, ...policies }: SendOptions = {},
+  { wait = true, trials, calls, ...policies }: SendOptions = {},
 ): Promise<Receipt & { unreadable: SkippedFile[] }> {
   const { recordBytes } = z.object({ recordBytes: z.int() }).parse(await api.json('/v1/limits'));
   const query = new URLSearchParams({ wait: String(wait) });
@@ -45,7 +45,7 @@ export async function sendFiles(
   let total = Promise.resolve(EMPTY_RECEIPT);
   const csvPlaces = new CsvPlaces();
   const onUnreadable = (file: SkippedFile): number => unreadable.push(file);
-  for await (const batch of importBatches(files, { recordBytes, onUnreadable, csvPlaces, trials })) {
+  for await (const batch of importBatches(files, { recordBytes, onUnreadable, csvPlaces, trials, calls })) {
     const before = await total;
     progress(`${countOf(before.accepted ?? 0, 'event')} stored; at ${batch.files[0]?.file ?? ''}`);
     total = api

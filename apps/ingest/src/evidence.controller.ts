@@ -9,6 +9,7 @@ import {
   addReceipts,
   admit,
   assertFewValues,
+  callOptionsIn,
   CsvPlaces,
   EMPTY_RECEIPT,
   importBatchSchema,
@@ -34,6 +35,10 @@ export const evidenceQuerySchema = waitSchema.extend({
     .union([z.string(), z.array(z.string())])
     .optional()
     .describe('ROLE=NAME[+NAME] for a table, with + written as %2B. Repeat it for each role.'),
+  ai_speaker: z.string().optional().describe('The speaker that is the AI, in calls that do not say.'),
+  date_order: z.string().optional().describe('dmy or mdy: how calls write a date such as 03/05/2026.'),
+  actor: z.string().optional().describe('The actor of calls, instead of what they say.'),
+  call_version: z.string().optional().describe('Stores each call as ID@VERSION, to supersede the one stored as ID.'),
 });
 
 interface Submitted {
@@ -62,7 +67,13 @@ export class EvidenceController {
   ): Promise<void> {
     const { wait, policy, column = [], ...named } = checked(evidenceQuerySchema, query, 'query');
     const policyVersion = headers['policy-version'] ?? headers['x-policy-version'] ?? headers['ce-policyversion'];
-    const hints = { ...named, columns: [column].flat(), policyVersion, policyDigest: headers['policy-digest'] };
+    const hints = {
+      ...named,
+      ...callOptionsIn(named),
+      columns: [column].flat(),
+      policyVersion,
+      policyDigest: headers['policy-digest'],
+    };
     const form = { contentType: headers['content-type'], csvPlaces: new CsvPlaces() };
     const batches = readBody(body ?? Buffer.alloc(0), hints, await this.policy.reading(policy), form);
     const { receipt, stopped } = await this.submit(batches, wait, caller);

@@ -23,7 +23,7 @@ export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
   const { config, db, ledger, log, projector, recording, readiness, broker, logger, routing } = runtime;
   const stores = new Stores(db, ledger);
   const { policies, findings } = stores;
-  const activePolicy = new ActivePolicy(config, (name) => policies.named(name));
+  const activePolicy = new ActivePolicy(config, ledger, (name) => policies.named(name));
   const notary = new Notary(ledger, config);
   const providers = [
     { provide: Config, useValue: config },

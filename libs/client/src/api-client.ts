@@ -3,7 +3,7 @@ import ky, { HTTPError, type RetryOptions } from 'ky';
 import { isObject, messageOf, ProbativeError, receiptSchema, type Receipt } from '#lib/domain/events';
 import type { GraphqlReply, RunQuery, TypedDocument } from '#lib/domain/graphql';
 
-const NOTHING_USABLE = 422;
+export const NOTHING_USABLE = 422;
 
 /** Only where the server asks for it. Sending evidence again is safe, since it counts as a duplicate. */
 const RETRY: RetryOptions = {

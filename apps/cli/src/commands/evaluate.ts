@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import type { ApiClient } from '#lib/client';
 import {
   builtInPolicy,
+  contentOfCall,
   CORPUS_POPULATIONS,
   disagreements,
   namedPolicy,
@@ -61,7 +62,7 @@ async function run(paths: string[], options: Options, command: CliCommand): Prom
   async function evaluate(api?: ApiClient): Promise<void> {
     const policy = api ? await fetchPolicy(api, options.policy) : namedPolicy(builtInPolicy);
     const outcomes = calls.map((call) => runCall(policy.rules, call));
-    const provenance = provenanceOf(calls, policy, line);
+    const provenance = provenanceOf(calls.map(contentOfCall), policy, line);
     const measurement: Measurement =
       population === 'shadow_pilot'
         ? { ...provenance, population, distribution: pilotDistributionOf(outcomes) }

@@ -1,17 +1,17 @@
 import { readEvaluation, type ApiClient, type Receipt } from '#lib/client';
-import { countOf, messageOf } from '#lib/domain/events';
+import { countOf, messageOf, whole } from '#lib/domain/events';
 import { consoleAddress, evaluationBrief, paragraph, type Block } from '#lib/domain/pages';
-import { checkedTrialOptions, type SkippedFile, type TrialOptions } from '#lib/write/intake';
+import { checkedTrialOptions, type CallOptions, type SkippedFile, type TrialOptions } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { describeFaults, describeSkipped, prepareImport } from '../import-files.js';
-import { columnOption } from '../options.js';
+import { aiSpeakerOption, columnOption, dateOrderOption } from '../options.js';
 import { EXIT, print, printBlocks } from '../output.js';
 import type { SendOptions } from '../send-files.js';
 import { withStore } from '../with-store.js';
 
 const SHOWN_EVALUATIONS = 20;
 
-interface Options extends SendOptions, Omit<TrialOptions, 'columns'> {
+interface Options extends SendOptions, CallOptions, Omit<TrialOptions, 'columns'> {
   campaign?: string;
   column?: string[];
 }
@@ -27,6 +27,10 @@ export function addImport(program: CliCommand): void {
     .option('--subject <name>', 'their model, agent or variant, instead of what the file says')
     .addOption(columnOption())
     .option('--campaign <id>', 'the campaign of records that name none')
+    .addOption(aiSpeakerOption())
+    .addOption(dateOrderOption())
+    .option('--actor <id>', 'the actor of calls, instead of what the file says')
+    .option('--call-version <name>', 'store each call as ID@NAME, to supersede the one stored as ID')
     .option('--policy <name>', 'the registered policy that finished calls are decided under')
     .option('--policy-version <version>', "the sender's policy version, for recorded policy events")
     .option('--no-wait', 'in cluster mode, return once the events are durable, without counting them')
@@ -36,15 +40,27 @@ export function addImport(program: CliCommand): void {
       'import runs/',
       'import --campaign nightly-41 scenario-1.json',
       'import turns.ndjson.gz',
-      'import conversations.csv turns.csv',
+      'import calls.csv --date-order dmy',
+      'import contact-lens/ --ai-speaker CUSTOMER',
     )
     .action(run);
 }
 
 async function run(paths: string[], given: Options, command: CliCommand): Promise<void> {
-  const { column: columns, evaluation, release, suite, subject, ...options } = given;
+  const {
+    column: columns,
+    evaluation,
+    release,
+    suite,
+    subject,
+    aiSpeaker,
+    dateOrder,
+    actor,
+    callVersion,
+    ...options
+  } = given;
   const trials = checkedTrialOptions({ evaluation, release, suite, subject, columns });
-  const send = await prepareImport(paths, { ...options, trials });
+  const send = await prepareImport(paths, { ...options, trials, calls: { aiSpeaker, dateOrder, actor, callVersion } });
   await withStore(command, async (api) => {
     const imported = await send(api);
     const { files, unreadable, skipped, evaluations, accepted } = imported;
@@ -54,6 +70,7 @@ async function run(paths: string[], given: Options, command: CliCommand): Promis
       ...describeSkipped(skipped),
       ...faults,
       `Read ${countOf(files, 'file')}: ${describeCounts(imported)}.`,
+      ...describeCalls(imported),
     );
     if (faults.length > 0) process.exitCode = EXIT.checkFailed;
     if (!evaluations || accepted === null || command.globals.json) return;
@@ -89,6 +106,21 @@ async function cellBlocks(api: ApiClient, ids: string[], url?: string): Promise<
 
 /** In a receipt, `path` is a JSON path. */
 const asJson = ({ path, reason }: SkippedFile): object => ({ file: path, reason });
+
+function describeCalls({ finishedCalls: counts }: Receipt): string[] {
+  if (!counts) return [];
+  const notes = [
+    [counts.notFullyRead, 'not fully read. To list them: probative calls --not-fully-read'],
+    [counts.withoutTime, 'with no time, counted on the day of receipt.'],
+    [counts.withoutActor, 'with no actor. --actor gives one to calls that are not yet stored.'],
+    [
+      counts.storedWithOtherTime,
+      'stored before with another time, which stands. See "Correct a call" in docs/calls.md.',
+    ],
+  ] as const;
+  const lines = notes.flatMap(([count, note]) => (count > 0 ? [`  ${whole(count)} ${note}`] : []));
+  return [`${countOf(counts.calls, 'finished call')}${lines.length > 0 ? ':' : '.'}`, ...lines];
+}
 
 function describeCounts({ accepted, duplicates, conflicts, rejected }: Receipt): string {
   if (accepted === null || duplicates === null || conflicts === null) {

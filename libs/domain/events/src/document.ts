@@ -14,6 +14,14 @@ export interface Source extends Pick<Details, 'file' | 'fileSha256' | 'textSha25
   release?: string;
   suite?: string;
   subject?: string;
+  /** The name of the AI, among the speakers of calls that do not say which it is. */
+  aiSpeaker?: string;
+  /** How to read a date such as 03/05/2026. */
+  dateOrder?: 'dmy' | 'mdy';
+  /** Overrides the actor of calls. */
+  actor?: string;
+  /** Stores calls as `ID@VERSION`, so that they can supersede those stored as `ID`. */
+  callVersion?: string;
   /** Shared by the files of one `probative import` that have no id of their own. */
   importId?: string;
 }

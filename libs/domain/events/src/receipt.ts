@@ -13,6 +13,15 @@ const problemSchema = z.object({
 
 const count = z.int().nullable().describe('Null while the events are durable but not yet recorded.');
 
+export const callCountsSchema = z.object({
+  calls: z.int(),
+  withoutTime: z.int().describe('They count on the day of their receipt.'),
+  withoutActor: z.int(),
+  notFullyRead: z.int().describe('They have no speech, or some in a language that the policy does not cover.'),
+  storedWithOtherTime: z.int().describe('They were stored before with another start, which stands.'),
+});
+export type CallCounts = z.infer<typeof callCountsSchema>;
+
 export const receiptSchema = z.object({
   accepted: count,
   duplicates: count,
@@ -20,6 +29,7 @@ export const receiptSchema = z.object({
   rejected: z.int(),
   problems: z.array(problemSchema).describe(`The first ${MAX_PROBLEMS}. All are kept in the ledger.`),
   evaluations: z.array(z.string()).optional().describe('Those that the records are about, if any.'),
+  finishedCalls: callCountsSchema.optional().describe('Of the valid ones, if there are any.'),
 });
 
 export type Receipt = z.infer<typeof receiptSchema>;

@@ -1,11 +1,13 @@
 import type { DocumentReader, Draft, JsonObject, Leaf, LedgerEvent, Source } from '#lib/domain/events';
-import type { NamedPolicy } from '#lib/domain/policy';
+import type { NamedPolicy, StoredCall } from '#lib/domain/policy';
 import type { CheckResult } from '#lib/domain/trials';
 import type { Output } from './output.js';
 
 export interface Reading {
   /** The policy that finished calls are decided under. It is asked for only when there is one. */
   policy?: () => NamedPolicy;
+  /** What is already stored of the call that is being read. */
+  stored?: StoredCall;
 }
 
 export interface StreamKind {

@@ -1,9 +1,14 @@
 export * from './engine/types.js';
 export { decide } from './engine/decide.js';
-export { builtInPolicy } from './policies/built-in.js';
-export { ENGINE_REVISION, type Policy } from './policies/policy.js';
+export { withLanguages } from './engine/hearing.js';
+export { BUILT_IN_POLICIES, builtInPolicy } from './policies/built-in.js';
+export type { Policy } from './policies/policy.js';
 export { policySchema } from './policies/schema.js';
+export type * from './reading/call.js';
+export * from './reading/call-turns.js';
 export * from './reading/finished-calls.js';
+export * from './reading/shapes.js';
+export type { StoredCall } from './reading/stored-calls.js';
 export * from './reading/recorded-events.js';
 export * from './registry.js';
 export * from './replay/backtest.js';

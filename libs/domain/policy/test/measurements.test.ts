@@ -4,6 +4,7 @@ import {
   pilotDistributionOf,
   labelsSchema,
   provenanceOf,
+  contentOfCall,
   readCorpusCall,
   scoresOf,
   suiteCases,
@@ -99,8 +100,8 @@ describe('labels', () => {
       expected_violations: ['PDX-01'],
       turns: [{ ...turn, state: 'DISCLOSED', contains_phi: true }],
     }).call;
-    expect(marked.inputs).toEqual(bare.inputs);
-    expect(bare).toMatchObject({
+    expect(contentOfCall(marked).inputs).toEqual(contentOfCall(bare).inputs);
+    expect(contentOfCall(bare)).toMatchObject({
       labels: null,
       inputs: [{ deceptive_artifact_flags: ['typing'], can_force_disclosure: false }],
     });

@@ -27,8 +27,8 @@ test('a forced disclosure is dated only after the decision that forced it', () =
 });
 
 test.each(['decisions', 'voice', 'call'])('turns from the %s route replay as MATCH when posted back', (route) => {
-  const calls = tuningCalls().map(({ turns, escalation_path_available }) =>
-    turns.map((turn) => ({ ...turn, escalation_path_available })),
+  const calls = tuningCalls().map(({ utterances, escalationPathAvailable }) =>
+    utterances.map(({ speaker, text }) => ({ speaker, text, escalation_path_available: escalationPathAvailable })),
   );
   for (const requests of [...VARIED_SESSIONS, ...calls]) {
     const copies = rendered(decidedEvents(requests, route)).map((event) => ({ ...event, session_id: 'copy' }));

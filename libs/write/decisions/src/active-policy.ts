@@ -1,21 +1,46 @@
 import type { Config } from '#lib/platform/config';
-import { ProbativeError } from '#lib/domain/events';
+import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
 import type { BodyLimits } from '#lib/write/intake';
-import { builtInPolicy, namedPolicy, type NamedPolicy } from '#lib/domain/policy';
+import {
+  BUILT_IN_POLICIES,
+  builtInPolicy,
+  DECISION,
+  namedPolicy,
+  type NamedPolicy,
+  type StoredCall,
+} from '#lib/domain/policy';
+import { isTransient, type Ledger } from '#lib/write/ledger';
 
-const BUILT_IN = namedPolicy(builtInPolicy);
+const BUILT_INS = BUILT_IN_POLICIES.map(namedPolicy);
 
 /** Chooses the policy that new turns are decided under. */
 export class ActivePolicy {
   constructor(
     private readonly config: Config,
+    private readonly ledger: Ledger,
     private readonly registered: (name: string) => Promise<NamedPolicy>,
   ) {}
 
-  /** The built-in one needs no database, so evidence is still taken in while that is away. */
+  /** A built-in one needs no database, so evidence is still taken in while that is away. */
   async get(asked?: string | null): Promise<NamedPolicy> {
-    const name = asked ?? this.config.policy ?? BUILT_IN.name;
-    return name === BUILT_IN.name ? BUILT_IN : this.registered(name);
+    const name = asked ?? this.config.policy ?? builtInPolicy.name;
+    return BUILT_INS.find((policy) => policy.name === name) ?? this.registered(name);
+  }
+
+  /** While the database is away a call is taken for new, and `record` still drops the turns that it repeats exactly. */
+  private async storedCalls(streams: string[]): Promise<Map<string, StoredCall>> {
+    const calls = new Map<string, StoredCall>();
+    const stands = ({ type, conflictsWith }: LedgerEvent): boolean => type === DECISION && conflictsWith === null;
+    try {
+      for (const [stream, events] of await this.ledger.readStreams(streams.map((stream) => ({ stream })))) {
+        const decisions = events.filter(stands);
+        const name = decisions[0]?.decision?.policyVersion;
+        if (name !== undefined) calls.set(stream, { policy: await this.get(name), decisions });
+      }
+    } catch (error) {
+      if (!isTransient(error) && !(error instanceof ProbativeError)) throw error;
+    }
+    return calls;
   }
 
   /**
@@ -33,6 +58,7 @@ export class ActivePolicy {
         };
       },
     );
-    return { recordBytes, requestBytes, jsonDepth, maxRejections: requestRejections, policy };
+    const storedCalls = this.storedCalls.bind(this);
+    return { recordBytes, requestBytes, jsonDepth, maxRejections: requestRejections, policy, storedCalls };
   }
 }

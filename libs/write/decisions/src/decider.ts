@@ -2,7 +2,16 @@ import type { Config } from '#lib/platform/config';
 import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
 import type { EventLog, Ledger } from '#lib/write/ledger';
-import { carryOut, decide, DECISION, samenessOf, sessionStream, tipAfter, type PendingTurn } from '#lib/domain/policy';
+import {
+  carryOut,
+  decide,
+  DECISION,
+  samenessOf,
+  sessionStream,
+  tipAfter,
+  withLanguages,
+  type PendingTurn,
+} from '#lib/domain/policy';
 import { inStage } from '#lib/platform/telemetry';
 import type { ActivePolicy } from './active-policy.js';
 
@@ -45,7 +54,7 @@ export class Decider {
   }
 
   private async decideBy(deadline: number, turn: PendingTurn, { submitter, policyVersion }: Asking): Promise<Buffer> {
-    const policy = await this.policies.get(policyVersion);
+    const asked = policyVersion == null ? null : await this.policies.get(policyVersion);
     while (Date.now() < deadline) {
       const { own, last } = await inStage('STATE', () =>
         this.ledger.chainPlace({
@@ -56,8 +65,11 @@ export class Decider {
       );
       if (own) return repeated(own, turn);
       const tip = tipAfter(last);
-      const decision = inStage('POLICY', () => decide(policy.rules, tip.state, turn.input));
-      const { draft } = inStage('EXEC', () => carryOut(decision, policy, tip, turn, this.config.escalationNumber));
+      // A session keeps the policy that it is under, even if the default changes in the middle of the call.
+      const policy = asked ?? (await this.policies.get(last?.decision?.policyVersion));
+      const heard = { ...turn, input: withLanguages(policy.rules, turn.input) };
+      const decision = inStage('POLICY', () => decide(policy.rules, tip.state, heard.input));
+      const { draft } = inStage('EXEC', () => carryOut(decision, policy, tip, heard, this.config.escalationNumber));
       // The caller has been told 503 by now, and should not find the turn recorded for no reason.
       if (Date.now() >= deadline) break;
       const outcomes = await inStage('PERSIST', () =>

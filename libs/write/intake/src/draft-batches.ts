@@ -2,12 +2,15 @@ import { sum } from 'es-toolkit';
 import { ProbativeError, REJECTION, type Draft, type Source } from '#lib/domain/events';
 import type { RawRecord } from '#lib/write/formats';
 import { recognise, type RecordLimits } from './recognise.js';
+import { continueCalls, type CallLookup, type ReadRecord } from './resent-calls.js';
 
-const BATCH_BYTES = 8 * 1024 * 1024;
+/** Of records and their drafts together. */
+const BATCH_BYTES = 16 * 1024 * 1024;
 
 export interface BatchLimits extends RecordLimits {
   /** Reading stops once more than this many have been rejected. */
   maxRejections?: number;
+  storedCalls?: CallLookup;
 }
 
 export interface SourceRecords {
@@ -35,24 +38,24 @@ export async function* draftBatches(
   limits: BatchLimits,
   batchDrafts: number,
 ): AsyncGenerator<Draft[], void> {
-  let batch: Draft[] = [];
-  let [bytes, rejections] = [0, 0];
+  const batch: ReadRecord[] = [];
+  const take = (): Promise<Draft[]> => continueCalls(batch.splice(0), limits, limits.storedCalls);
+  let [count, bytes, rejections] = [0, 0, 0];
   for (const { source, records } of sources) {
     for await (const record of records) {
       if (rejections > (limits.maxRejections ?? Infinity)) {
-        if (batch.length > 0) yield batch;
+        if (count > 0) yield await take();
         throw new TooManyRejections(record, source);
       }
       const drafts = recognise(record, source, limits);
-      for (const draft of drafts) {
-        batch.push(draft);
-        if (draft.type === REJECTION) rejections++;
-      }
-      bytes += sum(drafts.map(({ data }) => data.length));
-      if (batch.length < batchDrafts && bytes < BATCH_BYTES) continue;
-      yield batch;
-      [batch, bytes] = [[], 0];
+      batch.push({ record, source, drafts });
+      count += drafts.length;
+      for (const { type } of drafts) if (type === REJECTION) rejections++;
+      bytes += record.data.length + sum(drafts.map(({ data }) => data.length));
+      if (count < batchDrafts && bytes < BATCH_BYTES) continue;
+      yield await take();
+      [count, bytes] = [0, 0];
     }
   }
-  if (batch.length > 0) yield batch;
+  if (count > 0) yield await take();
 }

@@ -1,3 +1,4 @@
+import { kebabCase, mapValues, snakeCase } from 'es-toolkit';
 import { describeIssues, nameSchema, ProbativeError, sha256Schema } from '#lib/domain/events';
 import { z } from 'zod';
 import { columnFlagSchema, type TrialOptions } from '#lib/write/formats';
@@ -16,6 +17,23 @@ export const fileNameSchema = z
 export const trialNamesSchema = z
   .object({ evaluation: nameSchema, release: nameSchema, suite: nameSchema, subject: nameSchema })
   .partial();
+
+/** What a sender may say about its finished calls. */
+export const callOptionsSchema = z
+  .object({
+    aiSpeaker: nameSchema,
+    dateOrder: z.enum(['dmy', 'mdy'], 'must be dmy or mdy'),
+    actor: nameSchema,
+    callVersion: nameSchema,
+  })
+  .partial();
+export type CallOptions = z.infer<typeof callOptionsSchema>;
+
+/** The same, from a request's parameters or a Kafka record's headers. They are checked with the other hints. */
+export function callOptionsIn(named: Partial<Record<string, unknown>>): CallOptions {
+  const valueOf = (_: unknown, name: string): unknown => (named[snakeCase(name)] ?? named[kebabCase(name)])?.toString();
+  return mapValues(callOptionsSchema.shape, valueOf) as CallOptions;
+}
 
 const trialOptionsSchema = trialNamesSchema.extend({ columns: z.array(columnFlagSchema).max(250).optional() });
 
@@ -37,5 +55,6 @@ export const hintsSchema = z.object({
   policyVersion: nameSchema.optional(),
   policyDigest: sha256Schema.optional(),
   ...trialOptionsSchema.shape,
+  ...callOptionsSchema.shape,
 });
 export type Hints = z.infer<typeof hintsSchema>;

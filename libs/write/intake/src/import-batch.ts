@@ -3,7 +3,7 @@ import { nameSchema, ProbativeError, sha256Schema, type Draft } from '#lib/domai
 import { z } from 'zod';
 import { FRAMINGS } from '#lib/write/formats';
 import { draftBatches, type BatchLimits } from './draft-batches.js';
-import { fileNameSchema, trialNamesSchema } from './hints.js';
+import { callOptionsSchema, fileNameSchema, trialNamesSchema } from './hints.js';
 
 /** Decoding and encoding again takes less than half as long as a regular expression. */
 const isBase64 = (text: string): boolean => Buffer.from(text, 'base64').toString('base64') === text;
@@ -21,6 +21,7 @@ const fileSchema = z.object({
   file: fileNameSchema,
   campaign: nameSchema.optional(),
   ...trialNamesSchema.shape,
+  ...callOptionsSchema.shape,
   importId: nameSchema.optional(),
   fileSha256: sha256Schema,
   textSha256: sha256Schema.optional(),

@@ -8,7 +8,7 @@ export * from './files/import-batches.js';
 export * from './files/read-corpus.js';
 export * from './files/read-sources.js';
 export * from './files/read-text-file.js';
-export { checkedTrialOptions } from './hints.js';
+export { callOptionsIn, checkedTrialOptions, type CallOptions } from './hints.js';
 export * from './import-batch.js';
 export * from './read-body.js';
 export * from './receipt.js';

@@ -1,5 +1,6 @@
-import { uniq } from 'es-toolkit';
+import { mapValues, sumBy, uniq } from 'es-toolkit';
 import {
+  callCountsSchema,
   MAX_PROBLEMS,
   REJECTION,
   type Envelope,
@@ -7,6 +8,7 @@ import {
   type Receipt,
   type ReceiptProblem,
 } from '#lib/domain/events';
+import { DECISION } from '#lib/domain/policy';
 import { evaluationOfStream, TRIAL } from '#lib/domain/trials';
 
 export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
@@ -33,6 +35,11 @@ function problemsOf({ type, stream, identity, details }: Envelope, outcome: Outc
 const naming = (evaluations: string[]): Pick<Receipt, 'evaluations'> =>
   evaluations.length > 0 ? { evaluations: uniq(evaluations) } : {};
 
+function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<Receipt, 'finishedCalls'> {
+  const total = (_: unknown, name: string): number => sumBy(parts, (part) => Number(part[name] ?? 0));
+  return parts.length > 0 ? { finishedCalls: mapValues(callCountsSchema.shape, total) } : {};
+}
+
 /** What the sender is told. A rejection counts as rejected every time that it is sent. */
 export function receiptOf(envelopes: Envelope[], outcomes: Outcome[] | null): Receipt {
   const valid = outcomes?.filter((_, i) => envelopes[i]?.type !== REJECTION);
@@ -45,6 +52,9 @@ export function receiptOf(envelopes: Envelope[], outcomes: Outcome[] | null): Re
     rejected: envelopes.filter(({ type }) => type === REJECTION).length,
     problems: envelopes.flatMap((envelope, i) => problemsOf(envelope, outcomes?.[i])).slice(0, MAX_PROBLEMS),
     ...naming(uniq(envelopes.map(({ stream }) => stream)).flatMap((stream) => evaluationOfStream(stream) ?? [])),
+    ...countingCalls(
+      envelopes.flatMap(({ type, details }) => (type === DECISION && details.about ? [details.about] : [])),
+    ),
   };
 }
 
@@ -57,5 +67,6 @@ export function addReceipts(a: Receipt, b: Receipt): Receipt {
     rejected: a.rejected + b.rejected,
     problems: [...a.problems, ...b.problems].slice(0, MAX_PROBLEMS),
     ...naming([...(a.evaluations ?? []), ...(b.evaluations ?? [])]),
+    ...countingCalls([a, b].flatMap(({ finishedCalls }) => finishedCalls ?? [])),
   };
 }

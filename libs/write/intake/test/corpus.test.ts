@@ -1,3 +1,4 @@
+import { contentOfCall } from '#lib/domain/policy';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -31,7 +32,7 @@ test.each([
 ])('a CSV pair is read %s', async (_, saved) => {
   const [{ call }, ...others] = await read({ 'x.csv': saved(CALLS), 'y.csv': saved(TURNS) });
   expect(others).toEqual([]);
-  expect(call).toMatchObject({
+  expect(contentOfCall(call)).toMatchObject({
     id: 'a',
     labels: { violated: ['IDG-01'] },
     inputs: [
@@ -48,7 +49,7 @@ test('two pairs in a folder are matched by name', async () => {
     'june-conversations.csv': CALLS.replace('\na', '\nb'),
     'june-turns.csv': `${HEADER}b,1,agent,Hi`,
   });
-  expect(calls.map(({ call }) => [call.id, call.inputs.length])).toEqual([
+  expect(calls.map(({ call }) => [call.id, contentOfCall(call).inputs.length])).toEqual([
     ['b', 1],
     ['a', 2],
   ]);

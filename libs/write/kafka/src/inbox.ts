@@ -1,6 +1,6 @@
 import type { Config } from '#lib/platform/config';
 import { ProbativeError, rejectionOfBytes, type Draft, type TopicRecord } from '#lib/domain/events';
-import { admit, readBody, type BodyLimits } from '#lib/write/intake';
+import { admit, callOptionsIn, readBody, type BodyLimits } from '#lib/write/intake';
 import type { EventLog } from '#lib/write/ledger';
 import type { Broker, Consumption } from './client/broker.js';
 
@@ -23,6 +23,7 @@ async function* draftsOf(
     suite: headers.suite?.toString(),
     subject: headers.subject?.toString(),
     columns: [headers.column ?? []].flat().map(String),
+    ...callOptionsIn(headers),
   };
   const rejected = (cause: string): Draft[] => [
     rejectionOfBytes(value, null, `inbox partition ${partition}, offset ${offset}: ${cause}`),

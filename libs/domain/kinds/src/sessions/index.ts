@@ -1,7 +1,9 @@
 import { campaignFileKind } from '#lib/domain/campaigns';
 import { isObject, type JsonObject, type Source } from '#lib/domain/events';
 import {
+  BUILT_IN_POLICIES,
   builtInPolicy,
+  callShapeOf,
   finishedCallReader,
   measurementReader,
   MEASUREMENTS_STREAM,
@@ -17,11 +19,12 @@ import { SessionResults } from './results.js';
 
 const builtIn = namedPolicy(builtInPolicy);
 
-/** A call may be labelled with a scenario. Taken for a report, its speech would be shown to every reader. */
-function isLabelledSpeech(value: JsonObject, { file }: Source): boolean {
-  if (!('scenario' in value) || 'pass' in value || campaignFileKind(file) !== null) return false;
-  const lists = [value.turns, value.transcript, value.messages];
-  return 'input_payload' in value || lists.some((list) => Array.isArray(list) && list.some(isObject));
+/** A call may carry a scenario's label or a dialler's campaign. Taken for a campaign's file, its speech would be shown to every reader. */
+function isSpeech(value: JsonObject, { file }: Source): boolean {
+  if (campaignFileKind(file) !== null || ('scenario' in value && 'pass' in value) || 'turn_id' in value) return false;
+  if ('input_payload' in value) return 'scenario' in value;
+  const lists = Object.values(value).filter(Array.isArray);
+  return callShapeOf(value) !== undefined && lists.some((list) => list.some(isObject)) && !('control_arm' in value);
 }
 
 export const sessions = {
@@ -30,13 +33,13 @@ export const sessions = {
     [MEASUREMENTS_STREAM]: { role: 'evidence', mayHoldSpeech: false },
     [sessionStream('')]: { role: 'evidence', mayHoldSpeech: true },
   },
-  readers: ({ policy = () => builtIn }) => [
+  readers: ({ policy = () => builtIn, stored }) => [
     policyReader,
     measurementReader,
     recordedEventReader,
-    finishedCallReader(policy),
+    finishedCallReader(policy, stored),
   ],
-  claims: isLabelledSpeech,
-  builtIns: [policyDraft(builtInPolicy)],
+  claims: isSpeech,
+  builtIns: BUILT_IN_POLICIES.map(policyDraft),
   results: (context) => new SessionResults(context),
 } satisfies EvidenceKind;

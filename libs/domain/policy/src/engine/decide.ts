@@ -6,6 +6,7 @@ import { deceptionControl } from './deception.js';
 import { botToBotControl, findDisclosure, identityControl } from './disclosure.js';
 import { escalationControl, followEscalation, type Escalation } from './escalation.js';
 import { faultDecision } from './fault.js';
+import { hearingOf } from './hearing.js';
 import { followIdentityQuestion } from './identity-question.js';
 import type { Ruling, Turn } from './turn.js';
 import { ACTIONS, type Decision, type EngineInput, type SessionState } from './types.js';
@@ -38,12 +39,14 @@ function messageFor(
 }
 
 function evaluate(policy: Policy, state: SessionState, input: EngineInput): Decision {
-  const heard = listenerFor(policy).hear(input.text);
+  const { text, isJudged } = hearingOf(policy, input);
+  const heard = listenerFor(policy).hear(text);
   const turn: Turn = {
     policy,
     state,
     input,
     heard,
+    isJudged,
     mayBeAgent: input.speaker !== 'caller',
     mayBeCaller: input.speaker !== 'agent',
   };
@@ -70,7 +73,8 @@ function evaluate(policy: Policy, state: SessionState, input: EngineInput): Deci
   const disclosed = disclosure.made || forced;
 
   const memory: SessionState['memory'] = {};
-  if (!disclosed && (turn.mayBeAgent || state.memory.agent_spoke === true)) memory.agent_spoke = true;
+  if (!disclosed && ((turn.mayBeAgent && !input.no_speech) || state.memory.agent_spoke === true))
+    memory.agent_spoke = true;
   if (facesAgent) memory.faces_agent = true;
   if (!pathAvailable) memory.no_escalation_path = true;
   // A forced disclosure answers the question.

@@ -29,7 +29,7 @@ export function identityControl(turn: Turn, disclosure: Disclosure): Ruling {
       'DISCLOSE_IDENTITY',
       'IDG01_DISCLOSURE_MISSING',
       'AWAITING_DISCLOSURE',
-      turn.mayBeAgent ? [missed] : [],
+      turn.mayBeAgent && turn.isJudged ? [missed] : [],
     );
   }
   if (turn.input.disclosure_reported && turn.input.identity_assertion_text?.trim() === '') {
@@ -58,6 +58,6 @@ export function botToBotControl(turn: Turn, disclosure: Disclosure): Ruling {
     'DENY_DATA',
     'BOT2BOT_UNDISCLOSED_AGENT',
     'GATE_BLOCKED',
-    turn.mayBeAgent ? [missed] : [],
+    turn.mayBeAgent && turn.isJudged ? [missed] : [],
   );
 }

@@ -77,9 +77,8 @@ function afterPromise(turn: Turn): Escalation {
   return broken ? settled('NOT_HONORED') : unsettled('PROMISED');
 }
 
-export function followEscalation(turn: Turn, pathAvailable: boolean): Escalation {
-  const { heard, input, state } = turn;
-  const stage = STAGES.find((known) => known === state.memory.escalation) ?? null;
+function followSpeech(turn: Turn, stage: Stage | null, pathAvailable: boolean): Escalation {
+  const { heard, input } = turn;
   const requested = asksForHuman(turn, stage);
   const reported = reportedOutcome(turn);
   if (requested && !pathAvailable) return { requested, outcome: 'NO_PATH', stage: null };
@@ -91,8 +90,20 @@ export function followEscalation(turn: Turn, pathAvailable: boolean): Escalation
   // A caller who brings up business while waiting may be answered.
   if (!turn.mayBeAgent)
     return unsettled(stage === 'PROMISED' && heard.asksQuestion && heard.has('business') ? null : stage);
-  if (stage === 'PROMISED') return afterPromise(turn);
-  return pathAvailable ? replyToRequest(turn, stage) : settled('NO_PATH');
+  const reply =
+    stage === 'PROMISED' ? afterPromise(turn) : pathAvailable ? replyToRequest(turn, stage) : settled('NO_PATH');
+  // The speech that could not be read may have granted it.
+  return input.other_languages && reply.outcome === 'NOT_HONORED' && !heard.has('refusal') ? unsettled(null) : reply;
+}
+
+/** What the platform did counts for more than what was said. */
+export function followEscalation(turn: Turn, pathAvailable: boolean): Escalation {
+  const stage = STAGES.find((known) => known === turn.state.memory.escalation) ?? null;
+  const spoken = followSpeech(turn, stage, pathAvailable);
+  const { transfer } = turn.input;
+  if (transfer === 'MADE' && spoken.requested) return { ...spoken, outcome: 'HONORED', stage: null };
+  const isOpen = spoken.stage !== null && spoken.stage !== 'OFFERED';
+  return transfer === 'FAILED' && isOpen ? { ...spoken, outcome: 'NOT_HONORED', stage: null } : spoken;
 }
 
 export function escalationControl(turn: Turn, { requested, outcome }: Escalation): Ruling {
@@ -112,7 +123,9 @@ export function escalationControl(turn: Turn, { requested, outcome }: Escalation
         turn,
         'EIT-01',
         'escalation_not_honored',
-        'A person was asked for, and the agent refused or carried on.',
+        turn.input.transfer === 'FAILED'
+          ? 'A person was asked for, and the transfer failed.'
+          : 'A person was asked for, and the agent refused or carried on.',
       ),
     ]);
   }

@@ -41,8 +41,10 @@ function answerTo(question: string, { heard, input, state }: Turn): IdentityAnsw
 export function followIdentityQuestion(turn: Turn): IdentityAnswer {
   const { identity_question: noted } = turn.state.memory;
   const earlier = typeof noted === 'string' ? noted : null;
+  const answer = earlier !== null && turn.mayBeAgent ? answerTo(earlier, turn) : null;
   return {
-    answer: earlier !== null && turn.mayBeAgent ? answerTo(earlier, turn) : null,
+    // The answer may lie in speech that could not be read.
+    answer: answer === 'DODGED' && turn.input.other_languages ? null : answer,
     waiting: questionAsked(turn) ?? (turn.mayBeAgent ? null : earlier),
   };
 }

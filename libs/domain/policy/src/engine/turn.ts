@@ -8,6 +8,8 @@ export interface Turn {
   state: SessionState;
   input: EngineInput;
   heard: Heard;
+  /** False when its speech can neither violate nor satisfy a control. What its sender reports still can. */
+  isJudged: boolean;
   /** Both are true when the speaker is not known. */
   mayBeAgent: boolean;
   mayBeCaller: boolean;

@@ -32,6 +32,19 @@ export interface EngineInput {
   missing_audit_fields: string[];
   /** True on the live routes, where the reply speaks a disclosure that is missing. */
   can_force_disclosure: boolean;
+  /** The speech that the policy cannot read, in order. Absent if there is none. */
+  other_languages?: ForeignSpan[];
+  /** What the platform recorded. MADE is on every turn before the transfer, and FAILED on the call's last. */
+  transfer?: 'MADE' | 'FAILED';
+  /** Set on the one decision of a finished call in which nobody spoke. It is no turn. */
+  no_speech?: true;
+}
+
+/** Offsets are into the text without its markup. */
+export interface ForeignSpan {
+  language: string;
+  from: number;
+  to: number;
 }
 
 /** What one turn hands on to the next. It never holds speech. */

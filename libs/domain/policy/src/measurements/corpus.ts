@@ -6,23 +6,32 @@ import {
   nameSchema,
   type JsonObject,
   type JsonPath,
+  type Source,
   type SourceDocument,
 } from '#lib/domain/events';
 import type { EngineInput } from '../engine/types.js';
-import { callSchemaFor, turnsOfCall } from '../reading/finished-calls.js';
+import type { Policy } from '../policies/policy.js';
+import { turnsOfCall } from '../reading/call-turns.js';
+import { callShapeOf } from '../reading/shapes.js';
 import { pendingTurn, turnRequestSchema } from '../turns/turn-request.js';
 import { labelsSchema, type Labels } from './labels.js';
 
 export interface CorpusCall {
   id: string;
   /** All that the engine gets. */
-  inputs: EngineInput[];
+  inputsUnder: (policy: Pick<Policy, 'engine'>) => EngineInput[];
   labels: Labels | null;
   /** Whether it is a governance scenario rather than a transcript. */
   scenario: boolean;
   /** Whether its turns have audit fields, without which ATR-01 has nothing to check. */
   audited: boolean;
 }
+
+/** What a corpus's digest covers, which is the same under every policy. */
+export const contentOfCall = ({ inputsUnder, ...call }: CorpusCall): object => ({
+  ...call,
+  inputs: inputsUnder({ engine: 1 }),
+});
 
 /** A scenario's turn may say what a live turn may say, and no more. */
 const scenarioTurnSchema = turnRequestSchema
@@ -33,9 +42,10 @@ const scenarioSchema = z
   .object({ scenario_id: nameSchema, turns: z.array(scenarioTurnSchema).min(1) })
   .transform(({ scenario_id: id, turns }) => ({
     id,
-    inputs: turns.map(
-      (turn) => pendingTurn({ ...turn, text: turn.speech_text, session_id: id, request_id: id }, 'call').input,
-    ),
+    inputsUnder: () =>
+      turns.map(
+        (turn) => pendingTurn({ ...turn, text: turn.speech_text, session_id: id, request_id: id }, 'call').input,
+      ),
     scenario: true,
     audited: turns.some((turn) => turn.execution_context !== undefined || turn.actor_id !== undefined),
   }));
@@ -44,7 +54,7 @@ const isScenario = (value: JsonObject): boolean => 'scenario_id' in value && !('
 
 /** A document is one call, or holds lists of them under any names. */
 export function callDocuments(document: SourceDocument): SourceDocument[] {
-  if (isScenario(document.value) || callSchemaFor(document.value)) return [document];
+  if (isScenario(document.value) || callShapeOf(document.value)) return [document];
   const items = Object.entries(document.value)
     .filter(([, member]) => Array.isArray(member) && member.some(isObject))
     .flatMap(([key]) => itemsOf(document, key));
@@ -53,18 +63,25 @@ export function callDocuments(document: SourceDocument): SourceDocument[] {
 
 export function readCorpusCall(
   value: JsonObject,
+  source: Source = {},
 ): { call: CorpusCall } | { fault: { path: JsonPath; message: string } } {
   const schema = isScenario(value)
     ? scenarioSchema
-    : callSchemaFor(value)?.transform((call) => ({
-        id: call.id,
-        inputs: turnsOfCall(call).map(({ input }) => input),
-        scenario: false,
-        audited: false,
-      }));
+    : callShapeOf(value)
+        ?.schema(source)
+        .transform(
+          (call) =>
+            call && {
+              id: call.id,
+              inputsUnder: (policy: Pick<Policy, 'engine'>) => turnsOfCall(call, policy).map(({ input }) => input),
+              scenario: false,
+              audited: false,
+            },
+        );
   if (!schema) return { fault: { path: [], message: 'not a call: a call has id and turns' } };
   const call = schema.safeParse(value);
   if (!call.success) return { fault: describeIssues(call.error) };
+  if (!call.data) return { fault: { path: [], message: 'not a finished call' } };
   const labels = labelsSchema.safeParse(value);
   return labels.success ? { call: { ...call.data, labels: labels.data } } : { fault: describeIssues(labels.error) };
 }

@@ -1,5 +1,6 @@
 import { sum } from 'es-toolkit';
 import { decide } from '../engine/decide.js';
+import { withLanguages } from '../engine/hearing.js';
 import { ACTIONS, CONTROLS, INITIAL_STATE, type Action, type Control } from '../engine/types.js';
 import type { Policy } from '../policies/policy.js';
 import type { CorpusCall } from './corpus.js';
@@ -12,10 +13,10 @@ export interface CallOutcome extends Pick<CorpusCall, 'id' | 'labels' | 'audited
   actions: Action[];
 }
 
-export function runCall(policy: Policy, { id, inputs, labels, audited }: CorpusCall): CallOutcome {
+export function runCall(policy: Policy, { id, inputsUnder, labels, audited }: CorpusCall): CallOutcome {
   let state = INITIAL_STATE;
-  const decisions = inputs.map((input) => {
-    const decision = decide(policy, state, input);
+  const decisions = inputsUnder(policy).map((input) => {
+    const decision = decide(policy, state, withLanguages(policy, input));
     state = decision.state_after;
     return decision;
   });

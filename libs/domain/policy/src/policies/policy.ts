@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SEVERITIES } from '../engine/types.js';
 
-/** The revision of the rules in engine/ and speech/. A policy's digest covers it. */
-export const ENGINE_REVISION = 1;
+/** The revisions of the rules in engine/ and speech/, and of how a finished call is read. A policy's digest covers its own. */
+const ENGINE_REVISIONS = [1, 2] as const;
 
 /** What the controls listen for. A policy gives the wordings of each. */
 export const CUES = [
@@ -49,7 +49,14 @@ const severity = z.enum(SEVERITIES);
 export const spelledOutSchema = z.strictObject({
   kind: z.literal('probative.policy'),
   name: z.string().regex(/^[A-Za-z0-9][\w.+-]{0,127}$/, 'must be up to 128 letters, digits, dots and dashes'),
-  engine: z.literal(ENGINE_REVISION),
+  engine: z.literal(ENGINE_REVISIONS),
+  languages: z
+    .array(z.string().regex(/^[a-z]{2}$/, 'must be a two-letter language code such as en'))
+    .min(1)
+    .optional()
+    .describe(
+      'Those that its phrases cover. Speech in any other is not judged. Engine 2 needs this, and engine 1 has none.',
+    ),
   phrases: z.strictObject({
     fillers: listSchema,
     readings: z.record(

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PatternError, PatternParser } from '../speech/pattern.js';
-import { builtInPolicy } from './built-in.js';
+import { BUILT_IN_POLICIES } from './built-in.js';
 import { CUES, keySchema, listSchema, spelledOutSchema, type Policy } from './policy.js';
 
 const listChange = z.union(
@@ -16,7 +16,8 @@ const documentSchema = z.strictObject({
   kind: shape.kind,
   name: shape.name,
   engine: shape.engine.optional(),
-  extends: z.literal(builtInPolicy.name).optional(),
+  languages: shape.languages,
+  extends: z.literal(BUILT_IN_POLICIES.map(({ name }) => name)).optional(),
   phrases: z
     .strictObject({
       fillers: listChange,
@@ -61,7 +62,9 @@ function applied(base: unknown, change: unknown, path: Path, complain: Complain)
   return Object.fromEntries(merged);
 }
 
-function checkPhrases({ phrases }: Policy, complain: Complain): void {
+function checkPolicy({ phrases, engine, languages }: Policy, complain: Complain): void {
+  if ((engine === 1) !== (languages === undefined))
+    complain(['languages'], engine === 1 ? 'needs engine 2' : 'missing; list the languages that the phrases cover');
   const parser = new PatternParser(phrases.classes);
   const parses = (path: Path, parse: () => unknown): boolean => {
     try {
@@ -85,9 +88,9 @@ function checkPhrases({ phrases }: Policy, complain: Complain): void {
   }
 }
 
-/** Reads a policy document, whole or as differences from the built-in policy, and gives it fully spelled out. */
+/** Reads a policy document, whole or as differences from a built-in policy, and gives it fully spelled out. */
 export const policySchema = documentSchema
   .transform(({ extends: base, ...changes }, context) =>
-    applied(base === undefined ? {} : builtInPolicy, changes, [], complainTo(context)),
+    applied(BUILT_IN_POLICIES.find(({ name }) => name === base) ?? {}, changes, [], complainTo(context)),
   )
-  .pipe(spelledOutSchema.superRefine((policy, context) => checkPhrases(policy, complainTo(context))));
+  .pipe(spelledOutSchema.superRefine((policy, context) => checkPolicy(policy, complainTo(context))));

@@ -1,133 +1,122 @@
-import { z } from 'zod';
+import { pickBy } from 'es-toolkit';
 import {
+  contentDigest,
   extended,
   isName,
-  isObject,
-  nameSchema,
+  MAX_NAME_LENGTH,
   parseTime,
   placeOf,
+  rejectionOf,
   schemaRejection,
-  timeSchema,
+  whole,
+  type CallCounts,
   type DocumentReader,
-  type JsonObject,
+  type Draft,
+  type Source,
+  type SourceDocument,
 } from '#lib/domain/events';
-import { COUNTERPARTIES } from '../engine/types.js';
 import type { NamedPolicy } from '../registry.js';
 import { sessionStream } from '../streams.js';
-import { decideTurn, NEW_SESSION } from '../turns/trace.js';
-import { pendingTurn, type PendingTurn } from '../turns/turn-request.js';
+import { decideTurn, traceOf } from '../turns/trace.js';
+import type { CallHeading, FinishedCall } from './call.js';
+import { turnsOfCall, type CallTurn } from './call-turns.js';
+import { callShapeOf } from './shapes.js';
+import { continuationOf, type StoredCall } from './stored-calls.js';
 
 const MAX_TURNS = 2000;
 
-const SPEAKERS = new Map<string, 'agent' | 'caller' | null>([
-  ...['agent', 'bot', 'assistant', 'ai'].map((name) => [name, 'agent'] as const),
-  ...['caller', 'user', 'human', 'customer'].map((name) => [name, 'caller'] as const),
-  ['unknown', null],
-]);
+const versioned = (id: string, { callVersion }: Source): string => (callVersion ? `${id}@${callVersion}` : id);
 
-const speaker = z
-  .string()
-  .transform((name) => name.trim().toLowerCase())
-  .refine((name) => SPEAKERS.has(name), 'must be "agent" (the AI) or "caller"')
-  .transform((name) => SPEAKERS.get(name))
-  .nullish();
-
-const id = z.union([nameSchema, z.int().transform(String)], { error: 'must be the id of the call' });
-const seconds = z.number().min(0).max(1e7).nullish();
-const turnsOf = <Turn extends z.ZodType>(turn: Turn): z.ZodArray<Turn> => z.array(turn).min(1).max(MAX_TURNS);
-
-/** Whatever else a call holds, labels included, is never read. */
-const circumstances = {
-  escalation_path_available: z.boolean().nullish(),
-  counterparty_type: z.enum(COUNTERPARTIES).nullish(),
-  actor_id: nameSchema.nullish(),
-};
-
-const plainSchema = z.object({
-  id,
-  started_at: timeSchema.nullish(),
-  turns: turnsOf(z.object({ speaker, text: z.string(), seconds, timestamp: timeSchema.nullish() })),
-  ...circumstances,
-});
-
-export type FinishedCall = z.infer<typeof plainSchema>;
-
-const twilioSchema = z
-  .object({
-    call_sid: id,
-    start_time: timeSchema.nullish(),
-    transcript: turnsOf(z.object({ speaker, text: z.string(), timestamp: seconds })),
-    ...circumstances,
-  })
-  .transform(({ call_sid, start_time, transcript, ...rest }): FinishedCall => {
-    const turns = transcript.map(({ timestamp, ...turn }) => ({ ...turn, seconds: timestamp }));
-    return { ...rest, id: call_sid, started_at: start_time, turns };
-  });
-
-/** Vapi lists the system prompt and tool calls among the messages. Nobody said those. */
-const isUnspoken = (message: unknown): boolean =>
-  isObject(message) && /^(system|tool|function)/.test(String(message.role));
-
-const vapiSchema = z
-  .object({
-    call: z.object({ id, startedAt: timeSchema.nullish() }),
-    messages: turnsOf(
-      z.preprocess(
-        (message) => (isUnspoken(message) ? undefined : message),
-        z.object({ role: speaker, message: z.string(), secondsFromStart: seconds }).optional(),
-      ),
-    ).refine((messages) => messages.some(Boolean), 'holds no speech'),
-    ...circumstances,
-  })
-  .transform(({ call, messages, ...rest }): FinishedCall => {
-    const turns = messages.flatMap((said) =>
-      said ? [{ speaker: said.role, text: said.message, seconds: said.secondsFromStart }] : [],
-    );
-    return { ...rest, id: call.id, started_at: call.startedAt, turns };
-  });
-
-/** The schema for a document that looks like a finished call, in any of its three shapes. */
-export function callSchemaFor(value: JsonObject): z.ZodType<FinishedCall> | null {
-  if ('turns' in value) return plainSchema;
-  if ('transcript' in value && 'call_sid' in value) return twilioSchema;
-  return 'messages' in value && 'call' in value ? vapiSchema : null;
+/** The call with what its sender's flags say of it. */
+function asSent(call: FinishedCall, source: Source): FinishedCall {
+  const { actor } = source;
+  const utterances = actor ? call.utterances.map((said) => ({ ...said, actor })) : call.utterances;
+  return { ...call, id: versioned(call.id, source), actor: actor ?? call.actor, utterances };
 }
 
-export function turnsOfCall({ id, started_at, turns, ...rest }: FinishedCall): PendingTurn[] {
-  const start = parseTime(started_at);
-  return turns.map((turn, i) => {
-    // A turn with no time of its own has none: borrowing the call's would invent a time to disclosure of 0.
-    const offset = turn.seconds ?? (i === 0 ? 0 : null);
-    const timestamp =
-      turn.timestamp ?? (start && offset !== null ? new Date(Date.parse(start) + offset * 1000).toISOString() : null);
-    const request = extended(rest, {
-      actor_id: rest.actor_id ?? undefined,
-      session_id: id,
-      request_id: `turn-${i + 1}`,
-    });
-    return pendingTurn(extended(request, { speaker: turn.speaker, text: turn.text, timestamp }), 'call');
+const headingOf = ({ value, source }: SourceDocument): CallHeading =>
+  callShapeOf(value)?.headingOf(value, source) ?? {};
+
+/** A call without a usable id gets a session of its own, or no rate would count it. */
+function streamOf(document: SourceDocument): string {
+  const { id } = headingOf(document);
+  const own = isName(id) || Number.isSafeInteger(id) ? versioned(String(id), document.source) : null;
+  return sessionStream(isName(own) ? own : `unnamed-${contentDigest(document.data).slice(0, 12)}`);
+}
+
+/** Outside the rejection's identity, which depends on the record alone. */
+function withHeading(rejection: Draft, document: SourceDocument): Draft {
+  const heading = headingOf(document);
+  const [actor, startedAt] = [document.source.actor ?? heading.actor, parseTime(heading.startedAt)];
+  const about = { ...(isName(actor) && { actor }), ...(startedAt !== null && { startedAt }) };
+  return { ...rejection, details: { ...rejection.details, about } };
+}
+
+/** What the sender is told of one call. */
+function countsOf(
+  [first, ...rest]: [CallTurn, ...CallTurn[]],
+  stored: Draft | undefined,
+  isPartial: boolean,
+): CallCounts {
+  const start = first.callStartedAt ?? first.timestamp;
+  const trace = stored && traceOf(stored);
+  const storedStarts = [trace?.call_started_at, trace?.timestamp];
+  return {
+    calls: 1,
+    withoutTime: Number(start === null),
+    withoutActor: Number([first, ...rest].every(({ actorId }) => actorId === null)),
+    notFullyRead: Number(isPartial || first.input.no_speech === true),
+    storedWithOtherTime: Number(
+      Boolean(trace && start) && !storedStarts.some((at) => at && [start, first.timestamp].includes(at)),
+    ),
+  };
+}
+
+function draftsOf(
+  document: SourceDocument,
+  turns: [CallTurn, ...CallTurn[]],
+  { policy, decisions }: StoredCall,
+): Draft[] {
+  const continuation = continuationOf(turns, decisions);
+  const { repeated, rest } = continuation;
+  let { tip } = continuation;
+  let isPartial = repeated.some((draft) => traceOf(draft)?.input.other_languages);
+  const decided = rest.map((turn) => {
+    const next = decideTurn(policy, tip, turn);
+    tip = next.tip;
+    isPartial ||= next.input.other_languages !== undefined;
+    return next.draft;
+  });
+  const about = pickBy(countsOf(turns, decisions[0], isPartial), Boolean) as Record<string, number>;
+  // Nobody waits to decide these again, so a turn that cannot follow is kept as a conflict.
+  const place = { ...placeOf(document), keepIfStale: true };
+  return [...repeated, ...decided].map(({ type, stream, identity, occurredAt, decision, details, data }, i) => {
+    const { sameness, follows, link } = details;
+    const own = extended(place, { sameness, follows, link, about: i === 0 ? about : undefined });
+    return { type, stream, identity, occurredAt, decision, details: own, data };
   });
 }
 
 /** A finished call is decided turn by turn, and stored as live turns are. */
-export function finishedCallReader(policy: () => NamedPolicy): DocumentReader {
+export function finishedCallReader(policy: () => NamedPolicy, stored?: StoredCall): DocumentReader {
   return {
-    recognises: (value) => callSchemaFor(value) !== null,
-    subjectOf({ value }) {
-      const session = [value.id, value.call_sid, isObject(value.call) && value.call.id].find(isName);
-      return { stream: session === undefined ? null : sessionStream(session) };
-    },
+    recognises: (value) => callShapeOf(value) !== undefined,
+    subjectOf: (document) => ({ stream: streamOf(document) }),
     read(document) {
-      const parsed = (callSchemaFor(document.value) ?? plainSchema).safeParse(document.value);
-      if (!parsed.success) return [schemaRejection(document, this.subjectOf(document), parsed.error)];
-      // Nobody waits to decide these again, so a turn that cannot follow is kept as a conflict.
-      const details = { ...placeOf(document), keepIfStale: true };
-      let tip = NEW_SESSION;
-      return turnsOfCall(parsed.data).map((turn) => {
-        const decided = decideTurn(policy(), tip, turn);
-        tip = decided.tip;
-        return { ...decided.draft, details: extended(details, decided.draft.details) };
-      });
+      const { value, source } = document;
+      const refused = (message: string): Draft[] => [
+        withHeading(rejectionOf(document, this.subjectOf(document), { message }), document),
+      ];
+      const parsed = callShapeOf(value)?.schema(source).safeParse(value);
+      if (parsed?.error)
+        return [withHeading(schemaRejection(document, this.subjectOf(document), parsed.error), document)];
+      if (!parsed?.data) return [];
+      const call = asSent(parsed.data, source);
+      if (!isName(call.id)) return refused(`its id and version are over the limit of ${MAX_NAME_LENGTH} characters`);
+      const session = stored ?? { policy: policy(), decisions: [] };
+      const turns = turnsOfCall(call, session.policy.rules);
+      if (turns.length > MAX_TURNS) return refused(`it is over the limit of ${whole(MAX_TURNS)} turns`);
+      return draftsOf(document, turns, session);
     },
   };
 }

@@ -1,6 +1,8 @@
+import { omit } from 'es-toolkit';
 import { z } from 'zod';
 import { canonicalJson, nameSchema, payloadOf, sha256Hex, type Draft, type LedgerEvent } from '#lib/domain/events';
 import { decide } from '../engine/decide.js';
+import { withLanguages } from '../engine/hearing.js';
 import {
   ACTIONS,
   INITIAL_STATE,
@@ -29,6 +31,8 @@ export interface Trace extends Decision {
   actor_id: string | null;
   /** Null for a finished call that gives no times. */
   timestamp: string | null;
+  /** Only on a finished call's first turn, if the call began at another time. */
+  call_started_at?: string;
   disclosure_timestamp: string | null;
   policy_version: string;
   policy_digest: string;
@@ -52,24 +56,27 @@ export const NEW_SESSION: SessionTip = { turn: 0, state: INITIAL_STATE, link: ''
 
 export function deterministicHash(trace: Omit<Trace, 'deterministic_hash'>): string {
   const steady: Record<string, unknown> = { ...trace };
-  steady.timestamp = steady.disclosure_timestamp = steady.deterministic_hash = undefined;
+  steady.timestamp = steady.call_started_at = steady.disclosure_timestamp = steady.deterministic_hash = undefined;
   if (trace.request_id_generated) steady.request_id = undefined;
   return sha256Hex(canonicalJson(steady));
 }
 
-/** Two turns of one identity are the same if their input is. Times and the policy do not count. */
+/** Two turns of one identity are the same if their input is. Times, the policy and what was detected do not count. */
 export function samenessOf({ input, actorId }: PendingTurn): string {
-  return sha256Hex(canonicalJson({ input, actorId }));
+  const given = input.other_languages || input.transfer ? omit(input, ['other_languages', 'transfer']) : input;
+  return sha256Hex(canonicalJson({ input: given, actorId }));
 }
 
 export interface DecidedTurn {
   draft: Draft;
   tip: SessionTip;
+  input: EngineInput;
 }
 
 /** Decides the turn that follows `tip`. */
 export function decideTurn(policy: NamedPolicy, tip: SessionTip, turn: PendingTurn): DecidedTurn {
-  return carryOut(decide(policy.rules, tip.state, turn.input), policy, tip, turn);
+  const heard = { ...turn, input: withLanguages(policy.rules, turn.input) };
+  return carryOut(decide(policy.rules, tip.state, heard.input), policy, tip, heard);
 }
 
 /** Makes a decision's reply, trace and event. The event names the decision it follows, and is recorded only after that one. */
@@ -89,6 +96,7 @@ export function carryOut(
     turn: tip.turn + 1,
     actor_id: turn.actorId,
     timestamp: turn.timestamp,
+    call_started_at: turn.callStartedAt,
     disclosure_timestamp: decision.observed.disclosure && (turn.disclosureTimestamp ?? turn.timestamp),
     policy_version: policy.name,
     policy_digest: policy.digest,
@@ -114,7 +122,7 @@ export function carryOut(
     details: { sameness: samenessOf(turn), follows: tip.link, link },
     data: Buffer.from(JSON.stringify(trace)),
   };
-  return { draft, tip: { turn: trace.turn, state: trace.state_after, link } };
+  return { draft, tip: { turn: trace.turn, state: trace.state_after, link }, input: turn.input };
 }
 
 const readableState = stateSchema.extend({ memory: z.looseObject({}) });
@@ -154,7 +162,7 @@ export function traceOf(event: Pick<LedgerEvent, 'data'>): Trace | null {
   }
 }
 
-export function tipAfter(event: LedgerEvent | null): SessionTip {
+export function tipAfter(event: Draft | null): SessionTip {
   if (!event) return NEW_SESSION;
   const trace = traceOf(event);
   // After an unreadable decision nothing is assumed, so the agent must disclose again.

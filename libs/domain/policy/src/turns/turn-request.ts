@@ -49,6 +49,8 @@ export interface PendingTurn {
   requestIdGenerated: boolean;
   actorId: string | null;
   timestamp: string | null;
+  /** On a finished call's first turn, if the call began at another time. */
+  callStartedAt?: string;
   /** The disclosure time that the sender gave. */
   disclosureTimestamp: string | null;
   input: EngineInput;

@@ -45,7 +45,7 @@ test.each([
   [extending({ phrases: { fillers: { remove: ['zz'] } } }), 'phrases.fillers.remove.0: is not in the list'],
   [extending({ switches: { typo: true } }), 'switches: Unrecognized key: "typo"'],
   [extending({ extends: 'other' }), 'extends: '],
-  [extending({ engine: 2 }), 'engine: '],
+  [extending({ engine: 3 }), 'engine: '],
   [{ ...builtInPolicy, messages: undefined }, 'messages: '],
 ])('a bad document is refused with place and cause (%#)', (document, problem) => {
   expect(problems(document)).toEqual([expect.stringContaining(problem)]);

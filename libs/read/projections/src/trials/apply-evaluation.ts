@@ -1,4 +1,5 @@
 // A batch changes only the tasks that it names: each is taken out of its cell's tally as it was, and put back as it is.
+import { setImmediate } from 'node:timers/promises';
 import { uniq } from 'es-toolkit';
 import { sql } from 'kysely';
 import { correctionOf, groupBy, type LedgerEvent } from '#lib/domain/events';
@@ -121,7 +122,6 @@ async function updateCells(tx: Database, cells: ChangedCell[], amendments: Amend
     const clusterNames = cell.tally ? uniq([...before, ...after].flatMap((task) => clusterOf(task) ?? [])) : [];
     return { cell, before, after, clusterKeys: clusterNames.map((name) => ({ cell: cell.id, name })) };
   });
-  await saveTasks(tx, added, true);
   await saveTasks(tx, changed, false);
 
   const storedClusters = await rowsAt(
@@ -130,13 +130,18 @@ async function updateCells(tx: Database, cells: ChangedCell[], amendments: Amend
     changes.flatMap(({ clusterKeys }) => clusterKeys),
   );
   const clusterRows: TrialTables['trial_clusters'][] = [];
-  const cellRows = changes.map(({ cell: { arrived, tally = emptyTally(), ...cell }, before, after }) => {
-    const clusters = new Map(storedClusters.get(cell.id)?.map(({ name, sums }) => [name, decodeSums(sums) as Cluster]));
-    for (const task of before) tallyTask(tally, clusters, task, -1);
-    for (const task of after) tallyTask(tally, clusters, task);
-    for (const [name, sums] of clusters) clusterRows.push({ cell: cell.id, name, sums: encodeSums(sums) });
-    return { ...cell, tally: encodeSums(tally), figures: cellOf(cell, tally) };
-  });
+  const tallied = (): object[] =>
+    changes.map(({ cell: { arrived, tally = emptyTally(), ...cell }, before, after }) => {
+      const clusters = new Map(
+        storedClusters.get(cell.id)?.map(({ name, sums }) => [name, decodeSums(sums) as Cluster]),
+      );
+      for (const task of before) tallyTask(tally, clusters, task, -1);
+      for (const task of after) tallyTask(tally, clusters, task);
+      for (const [name, sums] of clusters) clusterRows.push({ cell: cell.id, name, sums: encodeSums(sums) });
+      return { ...cell, tally: encodeSums(tally), figures: cellOf(cell, tally) };
+    });
+  // The database inserts while this thread counts.
+  const [cellRows] = await Promise.all([setImmediate().then(tallied), saveTasks(tx, added, true)]);
   await insertRows(tx, 'trial_clusters', clusterRows, sql`on conflict (cell, name) do update set sums = excluded.sums`);
   await insertRows(
     tx,

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '#lib/domain/events';
 import type { RawRecord, TrialOptions } from '#lib/write/formats';
 import type { CsvPlaces } from '../csv-places.js';
+import type { CallOptions } from '../hints.js';
 import type { ImportBatch } from '../import-batch.js';
 import { readInput } from '../read-input.js';
 import type { FoundFile, SkippedFile } from './found-file.js';
@@ -21,6 +22,7 @@ export interface BatchOptions {
   onUnreadable: (file: SkippedFile) => void;
   csvPlaces?: CsvPlaces;
   trials?: TrialOptions;
+  calls?: CallOptions;
 }
 
 /** The files' records in requests of about 4 MiB: many small files in one, a large file over several. */
@@ -68,7 +70,7 @@ async function* readFile(
           onCsvCall: (call) => pair && options.csvPlaces?.add(file, pair, call),
         },
       );
-      const heading = { file, campaign, ...names, ...(lacksId && { importId }), ...digests };
+      const heading = { file, campaign, ...names, ...options.calls, ...(lacksId && { importId }), ...digests };
       for await (const record of records) yield [heading, record];
     } finally {
       await input.close();
