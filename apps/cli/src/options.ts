@@ -19,6 +19,11 @@ export function someOf<Choice extends string>(
   return (text, previous = []) => [...previous, ...text.split(',').map(oneOf(choices))];
 }
 
+export function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 1.');
+}
+
 export const columnOption = (): Option =>
   new Option(
     '--column <role=name>',

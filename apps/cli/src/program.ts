@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { CliCommand } from './command.js';
 import { addBacktest } from './commands/backtest.js';
+import { addCalls } from './commands/calls.js';
+import { addReview } from './commands/review.js';
 import { addCompare } from './commands/compare.js';
 import { addRetract, addSupersede } from './commands/corrections.js';
 import { addFindings } from './commands/findings.js';
@@ -37,6 +39,8 @@ const commands = [
   addGate,
   addFindings,
   addProfiles,
+  addCalls,
+  addReview,
   addReplay,
   addBacktest,
   addPolicies,

@@ -1,5 +1,5 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
-import { ApiKeys } from '#lib/platform/access';
+import { ApiKeys, Authenticator } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Exporter, Notary } from '#lib/deliver/exports';
 import { Readiness } from '#lib/platform/http';
@@ -28,6 +28,7 @@ export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
   const providers = [
     { provide: Config, useValue: config },
     { provide: ApiKeys, useValue: runtime.apiKeys },
+    { provide: Authenticator, useValue: runtime.authenticator },
     { provide: Ledger, useValue: ledger },
     { provide: Notary, useValue: notary },
     { provide: Exporter, useValue: new Exporter(ledger, log, notary, projector, config) },

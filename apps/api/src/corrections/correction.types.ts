@@ -8,12 +8,12 @@ export class CorrectionType implements Correction {
   @Field(() => ID, { description: "The correction's own event. Retract that to undo it." }) eventId!: string;
   @Field(() => ID, {
     nullable: true,
-    description: 'The event that no longer counts. Null when it is the whole campaign or evaluation.',
+    description: 'The event that no longer counts. Null when it is the whole campaign, evaluation or session.',
   })
   target!: string | null;
   @Field(() => ID, {
     nullable: true,
-    description: 'The event, campaign or evaluation that takes its place. Null for a retraction.',
+    description: 'The event, campaign, evaluation or session that takes its place. Null for a retraction.',
   })
   replacement!: string | null;
   @Field({ description: 'Why.' }) reason!: string;
@@ -24,11 +24,15 @@ export class CorrectionType implements Correction {
 
 @ArgsType()
 export class RetractArgs {
-  @Field(() => ID, { nullable: true, description: 'A whole campaign. Give this, `evaluation` or `event`.' }) campaign?:
-    string | null;
+  @Field(() => ID, { nullable: true, description: 'A whole campaign. Give this, `evaluation`, `session` or `event`.' })
+  campaign?: string | null;
   @Field(() => ID, { nullable: true, description: 'A whole evaluation.' }) evaluation?: string | null;
-  @Field(() => ID, { nullable: true, description: 'One event of a campaign, an evaluation or a release.' }) event?:
-    string | null;
+  @Field(() => ID, { nullable: true, description: 'A whole call.' }) session?: string | null;
+  @Field(() => ID, {
+    nullable: true,
+    description: 'One event of a campaign, an evaluation or a release, or any correction.',
+  })
+  event?: string | null;
   @Field({ description: 'Why. It is kept for ever.' }) reason!: string;
   @Field(() => String, { nullable: true, description: 'Who asks for it, if the credential is shared.' })
   author?: string | null;
@@ -37,7 +41,8 @@ export class RetractArgs {
 @ArgsType()
 export class SupersedeArgs extends RetractArgs {
   @Field(() => ID, {
-    description: 'The campaign, evaluation or event that takes its place. For a record, that is usually its conflict.',
+    description:
+      'The campaign, evaluation, session or event that takes its place. For a record, that is usually its conflict.',
   })
   by!: string;
 }

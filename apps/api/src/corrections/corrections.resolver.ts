@@ -42,7 +42,7 @@ export class CorrectionsResolver {
 
   @Needs('triage')
   @Mutation(() => CorrectionType, {
-    description: 'Makes a campaign, an evaluation or an event stop counting. Needs the scope triage.',
+    description: 'Makes a campaign, an evaluation, a session or an event stop counting. Needs the scope triage.',
   })
   retract(@Args() args: RetractArgs, @Load() load: Loaders, @Caller() caller: Principal): Promise<Correction> {
     return this.correct(args, null, load, caller);
@@ -51,7 +51,7 @@ export class CorrectionsResolver {
   @Needs('triage')
   @Mutation(() => CorrectionType, {
     description:
-      'Makes a campaign, an evaluation or an event stop counting, and names what takes its place. Needs the scope triage.',
+      'Makes a campaign, an evaluation, a session or an event stop counting, and names what takes its place. Needs the scope triage.',
   })
   async supersede(
     @Args() args: SupersedeArgs,
@@ -96,21 +96,22 @@ export class CorrectionsResolver {
 }
 
 /** What can be corrected as a whole. */
-const WHOLES = ['campaign', 'evaluation'] as const;
+const WHOLES = ['campaign', 'evaluation', 'session'] as const;
 
 async function wholeOf(
   kind: (typeof WHOLES)[number],
   id: string,
   load: Loaders,
-): Promise<{ withdrawal: Correction | null } | null> {
-  if (kind === 'evaluation') return load.evaluation.load(id);
+): Promise<{ withdrawal: object | null } | null> {
+  if (kind !== 'campaign') return load[kind].load(id);
   const campaign = await load.campaign.load(id);
   return campaign && load.outcome.load(campaign);
 }
 
 async function streamOf(args: RetractArgs, load: Loaders): Promise<string> {
   const [kind, another] = [...WHOLES, 'event' as const].filter((name) => args[name] != null);
-  if (!kind || another) throw new ProbativeError('BAD_INPUT', 'Name either a campaign, an evaluation or an event.');
+  if (!kind || another)
+    throw new ProbativeError('BAD_INPUT', 'Name either a campaign, an evaluation, a session or an event.');
   const id = args[kind] ?? '';
   const stream =
     kind === 'event' ? (await load.event.load(id))?.stream : (await wholeOf(kind, id, load)) && streamName(kind, id);

@@ -78,6 +78,8 @@ class TriageType {
     description: 'If it resolved the finding: the time of the latest occurrence then known.',
   })
   resolvedThrough!: string | null;
+  @Field(() => Boolean, { nullable: true, description: 'True if it undid a resolve, and otherwise null.' })
+  reopened?: boolean;
   @Field({ description: 'Why.' }) reason!: string;
   @Field(() => String, { nullable: true, description: 'The person, if one was named.' }) author!: string | null;
   @Field({ description: 'The credential that sent it.' }) submitter!: string;
@@ -129,8 +131,12 @@ export class TriageArgs {
   @Field(() => [ID], { description: 'The findings. If one is unknown or cannot take the decision, nothing is stored.' })
   fingerprints!: string[];
   @Field(() => ClassEnum, { nullable: true, description: 'The class to give them.' }) class?: FindingClass | null;
-  @Field({ defaultValue: false, description: 'Resolves findings of sessions, until a newer occurrence.' })
+  @Field({
+    defaultValue: false,
+    description: 'Resolves findings of sessions, until another occurrence arrives, whatever its date.',
+  })
   resolve!: boolean;
+  @Field({ defaultValue: false, description: 'Undoes a resolve.' }) reopen!: boolean;
   @Field({ description: 'Why. It is kept for ever.' }) reason!: string;
   @Field(() => String, { nullable: true, description: 'The person who decides, if the credential is shared.' })
   author?: string | null;

@@ -21,7 +21,7 @@ export class TriageResolver {
   @Needs('triage')
   @Mutation(() => [FindingType], {
     description:
-      'Classifies or resolves findings, and returns them. Repeating it stores nothing. Needs the scope triage.',
+      'Classifies, resolves or reopens findings, and returns them. Repeating it stores nothing. Needs the scope triage.',
   })
   async triageFindings(@Args() args: TriageArgs, @Caller() caller: Principal): Promise<Finding[]> {
     const fingerprints = uniq(args.fingerprints);
@@ -31,6 +31,7 @@ export class TriageResolver {
     const request = {
       class: args.class ?? null,
       resolve: args.resolve,
+      reopen: args.reopen,
       reason: args.reason,
       author: args.author ?? null,
     };

@@ -41,7 +41,7 @@ class TimeToDisclosureType {
 class DistributionType {
   @Field(() => String, {
     nullable: true,
-    description: 'The UTC day, if grouped by. A turn with no time of its own has that of its receipt.',
+    description: 'The UTC day on which the calls began, if grouped by. A call with no time has that of its receipt.',
   })
   day!: string | null;
   @Field(() => String, { nullable: true, description: 'The actor, if grouped by and known.' }) actor!: string | null;
@@ -95,7 +95,7 @@ export class DistributionResolver {
 
   @Needs('read')
   @Query(() => PolicyDistributionConnection, {
-    description: 'Counts across sessions, in order of day, actor and version. A group with no turn is absent.',
+    description: 'Counts of turns, in order of day, actor and version. For rates of calls, ask `callRates`.',
   })
   policyDistribution(@Args() args: DistributionArgs): Promise<Page<DistributionAnswer>> {
     return this.pager.page(args, groupOrder, (after, wanted) =>

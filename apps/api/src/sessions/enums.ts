@@ -1,4 +1,14 @@
-import type { Action, Disclosure, MismatchCause, Observations, ReplayStatus, Severity } from '#lib/domain/policy';
+import {
+  CALL_STANDINGS,
+  type Action,
+  type CallStanding,
+  type Coverage,
+  type Disclosure,
+  type MismatchCause,
+  type Observations,
+  type ReplayStatus,
+  type Severity,
+} from '#lib/domain/policy';
 import type { Dimension } from '#lib/read/queries';
 import { enumOf } from '../graphql/enums.js';
 
@@ -53,7 +63,20 @@ export const MismatchCauseEnum = enumOf<MismatchCause>('MismatchCause', 'Why ver
 });
 
 export const DimensionEnum = enumOf<Dimension>('DistributionDimension', 'What a distribution can be grouped by.', {
-  day: 'The UTC day.',
+  day: 'The UTC day on which the call began.',
   actor: 'The actor id.',
   policy_version: 'The policy version.',
+});
+
+export const CoverageEnum = enumOf<Coverage>('Coverage', 'How much of the speech was judged.', {
+  FULL: 'All of it.',
+  PARTIAL: 'Some of it. The rest could hide a violation.',
+  NONE: 'None of it, or there is none.',
+});
+
+export const StandingEnum = enumOf<CallStanding>('SessionStanding', 'Whether a call counts.', CALL_STANDINGS);
+
+export const SessionOrderEnum = enumOf<'ID' | 'NEWEST'>('SessionOrder', 'How sessions are listed.', {
+  ID: 'By id.',
+  NEWEST: 'The one that began last comes first.',
 });

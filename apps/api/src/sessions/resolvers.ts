@@ -4,6 +4,9 @@ import { BacktestResolver } from './backtest.resolver.js';
 import { ChangedDecisionType } from './backtest.types.js';
 import { DistributionResolver } from './distribution.resolver.js';
 import { PoliciesResolver } from './policies.resolver.js';
+import { RatesResolver } from './rates.resolver.js';
+import { ActType, ReviewType, WithdrawalType } from './review.types.js';
+import { reasonResolver, ReviewsResolver } from './reviews.resolver.js';
 import { ReplayResolver } from './replay.resolver.js';
 import { DisclosureType, HumanRequestType, OptOutType, SessionTurnType, ViolationType } from './session.types.js';
 import { SessionsResolver } from './sessions.resolver.js';
@@ -14,6 +17,9 @@ export const sessionResolvers = [
   SessionsResolver,
   SpokenTextResolver,
   DistributionResolver,
+  RatesResolver,
+  ReviewsResolver,
+  ...[ActType, ReviewType, WithdrawalType].map(reasonResolver),
   PoliciesResolver,
   SessionTurnsResolver,
   ViolationsResolver,

@@ -3,7 +3,16 @@ import type { Action, Severity } from '#lib/domain/policy';
 import { connectionOf } from '../graphql/pages.js';
 import { Cites } from '../ledger/cites.js';
 import { ViolationCountType } from './distribution.resolver.js';
-import { ActionEnum, DisclosureEnum, EscalationEnum, SeverityEnum, SpeakerEnum } from './enums.js';
+import {
+  ActionEnum,
+  CoverageEnum,
+  DisclosureEnum,
+  EscalationEnum,
+  SeverityEnum,
+  SpeakerEnum,
+  StandingEnum,
+} from './enums.js';
+import { ReviewType, WithdrawalType } from './review.types.js';
 import { EventReplayType, ReplaySummaryType } from './replay.types.js';
 
 @ObjectType('Violation', { description: 'A breach of a control.' })
@@ -17,6 +26,7 @@ export class ViolationType extends Cites {
   })
   description!: string | null;
   @Field(() => String, { nullable: true, description: 'The request in which it happened.' }) requestId!: string | null;
+  @Field({ description: 'True if a review that counts denies it.' }) disputed!: boolean;
 }
 
 @ObjectType('ControlResult', { description: 'What one control made of a turn.' })
@@ -61,6 +71,10 @@ export class SessionTurnType extends Cites {
   @Field({ description: 'True with any violation, or if its sender said so.' }) partialFailure!: boolean;
   @Field(() => [String], { description: 'The kinds of protected data that were asked for or given.' })
   protectedData!: string[];
+  @Field(() => CoverageEnum, { nullable: true, description: 'How much of it was judged. Null if nothing was said.' })
+  coverage!: string | null;
+  @Field(() => [String], { description: 'The languages in it that its policy does not cover.' })
+  otherLanguages!: string[];
   @Field(() => [EventReplayType], { description: "Those of its events that are not MATCH in the session's `replay`." })
   replayProblems!: EventReplayType[];
 }
@@ -87,6 +101,12 @@ export class OptOutType {
   @Field(() => Int, { description: 'How many turns followed.' }) turnsAfter!: number;
 }
 
+@ObjectType('SessionCaveat', { description: "A reason to doubt one control's result." })
+class SessionCaveatType {
+  @Field({ description: 'The control.' }) control!: string;
+  @Field({ description: 'The reason.' }) message!: string;
+}
+
 @ObjectType('Session', { description: 'One call, as an auditor asks about it.' })
 export class SessionType {
   @Field(() => ID, { description: "The session's id." }) id!: string;
@@ -96,6 +116,18 @@ export class SessionType {
     description: 'When the call began, in UTC. Null when the evidence does not say.',
   })
   startedAt!: string | null;
+  @Field({ description: 'What puts it in a period: its start, or else its first receipt.' }) beganAt!: string;
+  @Field(() => StandingEnum, { description: 'Whether it counts.' }) standing!: string;
+  @Field(() => WithdrawalType, { nullable: true, description: 'Null unless it is retracted or superseded.' })
+  withdrawal!: WithdrawalType | null;
+  @Field(() => CoverageEnum, { description: 'How much of it was judged. Only a FULL call can be clean.' })
+  coverage!: string;
+  @Field(() => String, { nullable: true, description: 'Why its coverage is not FULL.' }) coverageReason!: string | null;
+  @Field(() => [SessionCaveatType], { description: 'Reasons to doubt its results.' }) caveats!: SessionCaveatType[];
+  @Field(() => [String], { description: 'The controls that it violated, as it was decided.' })
+  violatedControls!: string[];
+  @Field(() => [String], { description: 'The same, after the reviews that count.' }) reviewedControls!: string[];
+  @Field(() => [ReviewType], { description: 'Its reviews, oldest first.' }) reviews!: ReviewType[];
   @Field(() => [String], { description: 'The actors of its turns.' }) actors!: string[];
   @Field(() => [String], { description: 'The policy versions that decided its turns.' }) policyVersions!: string[];
   @Field(() => DisclosureType, { nullable: true, description: 'Null when the session shows none.' })

@@ -1,16 +1,23 @@
-import { Args, ID, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, ID, Int, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Needs } from '#lib/platform/http';
 import type { SessionAnswer, SessionTurnAnswer, ViolationAnswer } from '#lib/domain/answers';
-import type { LedgerEvent } from '#lib/domain/events';
+import { z } from 'zod';
+import { exactTimeSchema, nameSchema, type LedgerEvent } from '#lib/domain/events';
 import type { ProjectionFailure } from '#lib/write/ledger';
 import { sessionStream } from '#lib/domain/policy';
-import { SessionStore } from '#lib/read/queries';
+import { SessionStore, type SessionFilter } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
 import { idOrder, PageArgs, Pager, type Page } from '../graphql/pages.js';
 import { withEvents } from '../ledger/cites.js';
 import { EventConnection, FailureType } from '../ledger/event.types.js';
-import { SessionsArgs } from './session.args.js';
+import { OrderedSessionsArgs, SessionFilterInput } from './session.args.js';
 import { SessionConnection, SessionTurnConnection, SessionType, ViolationType } from './session.types.js';
+
+const newestOrder = {
+  name: 'newest sessions',
+  key: z.tuple([exactTimeSchema, nameSchema]),
+  keyOf: ({ beganAt, id }: SessionAnswer): [string, string] => [beganAt, id],
+};
 
 @Resolver(() => SessionType)
 export class SessionsResolver {
@@ -29,11 +36,21 @@ export class SessionsResolver {
   }
 
   @Needs('read')
-  @Query(() => SessionConnection, { description: 'Sessions, in the order of ids.' })
-  sessions(@Args() args: SessionsArgs): Promise<Page<SessionAnswer>> {
-    return this.pager.page(args, idOrder('sessions'), (after, wanted) =>
-      this.store.list(args.filter ?? {}, after, wanted),
-    );
+  @Query(() => SessionConnection, { description: 'Sessions, by id or newest first.' })
+  sessions(@Args() args: OrderedSessionsArgs): Promise<Page<SessionAnswer>> {
+    const filter = args.filter ?? {};
+    return args.order === 'NEWEST'
+      ? this.pager.page(args, newestOrder, (after, wanted) => this.store.newest(filter, after, wanted))
+      : this.pager.page(args, idOrder('sessions'), (after, wanted) => this.store.list(filter, after, wanted));
+  }
+
+  @Needs('read')
+  @Query(() => Int, { description: 'How many sessions match a filter.' })
+  sessionCount(
+    @Args('filter', { type: () => SessionFilterInput, nullable: true, description: 'Which. All, unless given.' })
+    filter?: SessionFilter | null,
+  ): Promise<number> {
+    return this.store.count(filter ?? {});
   }
 
   @ResolveField(() => SessionTurnConnection, {

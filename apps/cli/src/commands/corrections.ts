@@ -7,6 +7,7 @@ import { withStore } from '../with-store.js';
 interface Options {
   campaign?: string;
   evaluation?: string;
+  session?: string;
   event?: string;
   by?: string;
   reason: string;
@@ -16,14 +17,14 @@ interface Options {
 const CORRECTION = gql('fragment Correction on Correction { eventId target replacement reason author submitter at }');
 
 const RETRACT = gql(
-  `mutation ($campaign: ID, $evaluation: ID, $event: ID, $reason: String!, $author: String) {
-    correction: retract(campaign: $campaign, evaluation: $evaluation, event: $event, reason: $reason, author: $author) { ...Correction } }`,
+  `mutation ($campaign: ID, $evaluation: ID, $session: ID, $event: ID, $reason: String!, $author: String) {
+    correction: retract(campaign: $campaign, evaluation: $evaluation, session: $session, event: $event, reason: $reason, author: $author) { ...Correction } }`,
   [CORRECTION],
 );
 
 const SUPERSEDE = gql(
-  `mutation ($campaign: ID, $evaluation: ID, $event: ID, $by: ID!, $reason: String!, $author: String) {
-    correction: supersede(campaign: $campaign, evaluation: $evaluation, event: $event, by: $by, reason: $reason, author: $author) {
+  `mutation ($campaign: ID, $evaluation: ID, $session: ID, $event: ID, $by: ID!, $reason: String!, $author: String) {
+    correction: supersede(campaign: $campaign, evaluation: $evaluation, session: $session, event: $event, by: $by, reason: $reason, author: $author) {
       ...Correction } }`,
   [CORRECTION],
 );
@@ -32,6 +33,7 @@ function correcting(command: CliCommand): CliCommand {
   return command
     .option('--campaign <id>', 'a whole campaign')
     .option('--evaluation <id>', 'a whole evaluation')
+    .option('--session <id>', 'a whole call')
     .option('--event <id>', 'one record, profile, published summary or earlier correction')
     .requiredOption('--reason <text>', 'why; it is kept for ever')
     .option('--author <name>', 'who asks for it, if the credential is shared')
@@ -40,7 +42,7 @@ function correcting(command: CliCommand): CliCommand {
 
 export function addRetract(program: CliCommand): void {
   correcting(program.command('retract'))
-    .description('make a campaign, an evaluation or an event stop counting; it stays in the ledger')
+    .description('make a campaign, an evaluation, a call or an event stop counting; it stays in the ledger')
     .examples(
       'retract --campaign synthetic-rc2 --reason "Ran against the wrong build"',
       'retract --event EVENT_ID --reason "Sent by mistake"',
@@ -49,18 +51,22 @@ export function addRetract(program: CliCommand): void {
 
 export function addSupersede(program: CliCommand): void {
   correcting(program.command('supersede'))
-    .description('retract a campaign, an evaluation or an event, and name what takes its place')
-    .requiredOption('--by <id>', 'the campaign, evaluation or event that takes its place')
+    .description('retract a campaign, an evaluation, a call or an event, and name what takes its place')
+    .requiredOption('--by <id>', 'the campaign, evaluation, session or event that takes its place')
     .examples(
       'supersede --campaign synthetic-rc1 --by synthetic-rc2 --reason "Run again after a harness fix"',
+      'supersede --session call-7 --by call-7@2 --reason "It had the wrong date"',
       'supersede --event EVENT_ID --by CONFLICT_ID --reason "The first upload was cut short"',
     );
 }
 
 async function run(options: Options, command: CliCommand): Promise<void> {
   const { by } = options;
-  const [kind, another] = (['campaign', 'evaluation', 'event'] as const).filter((name) => options[name] !== undefined);
-  if (!kind || another) throw new ProbativeError('BAD_INPUT', 'Give either --campaign, --evaluation or --event.');
+  const [kind, another] = (['campaign', 'evaluation', 'session', 'event'] as const).filter(
+    (name) => options[name] !== undefined,
+  );
+  if (!kind || another)
+    throw new ProbativeError('BAD_INPUT', 'Give either --campaign, --evaluation, --session or --event.');
   const { correction } = await withStore(command, (api) =>
     by === undefined ? api.query(RETRACT, options) : api.query(SUPERSEDE, { ...options, by }),
   );

@@ -11,6 +11,7 @@ import { addFindingsSync } from './findings-sync.js';
 interface TriageOptions {
   as?: FindingClass;
   resolve?: boolean;
+  reopen?: boolean;
   reason: string;
   author?: string;
 }
@@ -37,10 +38,11 @@ export function addFindings(program: CliCommand): void {
   filtering(findings.command('funnel')).description('count by status, severity and class').action(funnel);
   addFindingsSync(findings);
   filtering(findings.command('triage'))
-    .description('classify or resolve the named findings, or all that match a filter')
+    .description('classify, resolve or reopen the named findings, or all that match a filter')
     .argument('[fingerprints...]')
     .option('--as <class>', `one of ${FINDING_CLASSES.join(', ')}`, oneOf(FINDING_CLASSES))
-    .option('--resolve', 'resolve findings of sessions, until a newer occurrence')
+    .option('--resolve', 'resolve findings of sessions, until another occurrence arrives')
+    .option('--reopen', 'undo a resolve')
     .requiredOption('--reason <text>', 'why; it is kept for ever')
     .option('--author <name>', 'who decides, if the credential is shared')
     .action(triage);
@@ -67,19 +69,19 @@ async function funnel(_: unknown, command: CliCommand): Promise<void> {
 }
 
 async function triage(named: string[], options: TriageOptions, command: CliCommand): Promise<void> {
-  const { as, resolve, reason, author } = options;
+  const { as, resolve, reopen, reason, author } = options;
   const filter = filterOf(command);
   const filtered = Object.values<unknown>(filter).some((value) => value !== undefined);
-  if (!as && !resolve) {
+  if (!as && !resolve && !reopen) {
     const hint = filter.class ? ' --class only chooses findings by the class that they have now.' : '';
-    throw new ProbativeError('BAD_INPUT', `Give the new class with --as, or pass --resolve.${hint}`);
+    throw new ProbativeError('BAD_INPUT', `Give the new class with --as, or pass --resolve or --reopen.${hint}`);
   }
   if (filtered === named.length > 0)
     throw new ProbativeError('BAD_INPUT', 'Give either fingerprints or a filter such as --rule.');
 
   const findings = await withStore(command, async (api) => {
     const fingerprints = filtered ? (await readFindings(api, filter)).map(({ fingerprint }) => fingerprint) : named;
-    return triageFindings(api, { fingerprints, class: as, resolve, reason, author });
+    return triageFindings(api, { fingerprints, class: as, resolve, reopen, reason, author });
   });
   command.printResultPage({ findings }, [
     ...findingsPage(findings),

@@ -8,6 +8,7 @@ import {
   type Verification,
 } from '#lib/domain/verifier';
 import { countOf } from '#lib/domain/events';
+import { describeRates } from '#lib/domain/pages';
 import { areConfirmed, type SourceResult } from '#lib/domain/trials';
 
 const NAMED = 5;
@@ -37,7 +38,7 @@ function releaseLines({ id, substrate, nhi, doubts }: Proven['overview']['releas
 }
 
 function figureLines({
-  overview: { campaigns, releases, sessions, replays, evaluations, checks, notComputed },
+  overview: { campaigns, releases, sessions, replays, callRates, evaluations, checks, notComputed },
 }: Proven): string[] {
   const statuses = Object.entries(replays).map(([status, count]) => `${count} ${status}`);
   const whole = notComputed.sessions === 0 && notComputed.campaigns.length === 0;
@@ -51,6 +52,7 @@ function figureLines({
       ...doubts.map(({ code, message }) => `    Doubt ${code}: ${message}`),
     ]),
     ...(sessions > 0 ? [`  Replay of the sessions: ${statuses.join(', ')}.`] : []),
+    ...callRates.map((rates) => `  Calls of ${rates.period ?? ''}: ${describeRates(rates)}`),
     ...(notComputed.sessions > 0
       ? [`  Not recomputed or replayed, as their content is withheld: ${countOf(notComputed.sessions, 'session')}.`]
       : []),

@@ -4,7 +4,7 @@ import { compareStreams, streamOfScope, type ExportScope, type Predicate } from 
 import { campaignOfStream, campaignStream, releaseStream } from '#lib/domain/campaigns';
 import { chunksOf, LEDGER_STREAM, REJECTION, type Cursor, type LedgerEvent } from '#lib/domain/events';
 import { textArray, type Database, type Ledger, type StreamRange } from '#lib/write/ledger';
-import { POLICIES_STREAM, sessionOfStream } from '#lib/domain/policy';
+import { DECISION, POLICIES_STREAM, RECORDED, sessionOfStream, sessionStream } from '#lib/domain/policy';
 import { campaignReleases } from './campaign-releases.js';
 import { evaluationsOfRelease } from './release-evaluations.js';
 
@@ -24,9 +24,18 @@ async function selected(
 ): Promise<string[]> {
   if (scope.kind === 'window') {
     const time = sql`coalesce(occurred_at, received_at)`;
+    const isInside = (at: RawBuilder<unknown>): RawBuilder<boolean> =>
+      sql`${at} >= ${scope.from} and ${at} < ${scope.to}`;
+    // As `beganAt` is derived. A session of rejections alone goes by their receipt.
+    const began = sql`coalesce(min(occurred_at) filter (where type = ${RECORDED} or place = 1), min(received_at))`;
     const { rows } = await sql<{ stream: string }>`
-      select distinct stream from ledger_events
-      where ${within(cursor)} and ${time} >= ${scope.from} and ${time} < ${scope.to}`.execute(db);
+      select stream from (select distinct stream from ledger_events where ${within(cursor)} and ${isInside(time)}) touched
+      where not starts_with(stream, ${sessionStream('')}) or coalesce((
+        select ${isInside(began)} from (
+          select type, occurred_at, received_at, row_number() over (partition by type order by stream_position) as place
+          from ledger_events
+          where stream = touched.stream and ${within(cursor)} and type in (${DECISION}, ${RECORDED}) and conflicts_with is null
+        ) turns), true)`.execute(db);
     return rows.map(({ stream }) => stream);
   }
   const campaigns =

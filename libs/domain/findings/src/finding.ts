@@ -35,7 +35,7 @@ export interface Problem {
   resolvedIn: string | null;
   /** When the campaigns that show or clear it last received an event. Null for a problem of sessions. */
   evidenceReceivedAt: string | null;
-  /** The same, for the campaign of the latest occurrence alone. */
+  /** The same, for the campaign of the latest occurrence alone. For sessions, when an occurrence last arrived. */
   latestReceivedAt: string | null;
 }
 

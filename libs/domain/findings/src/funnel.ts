@@ -5,12 +5,18 @@ import { FINDING_RULES, RULES, titleOf, type FindingRule } from './rules/catalog
 import { FINDING_SEVERITIES, type FindingSeverity } from './severity.js';
 import { FINDING_CLASSES, type FindingClass, type Triage } from './triage.js';
 
+/** A resolve covers the occurrences known then. The count also catches one that was received before, and recorded after. */
+function statusByPerson({ status, latestReceivedAt, occurrenceCount }: Problem, triage: Triage[]): FindingStatus {
+  const last = triage.findLast(({ resolvedThrough, reopened }) => resolvedThrough !== null || reopened);
+  if (!last || last.reopened) return status;
+  const { receivedAt, occurrences } = last.known ?? { receivedAt: last.at, occurrences: Infinity };
+  return (latestReceivedAt ?? '') > receivedAt || occurrenceCount > occurrences ? 'REGRESSED' : 'RESOLVED';
+}
+
 /** A problem, with what people have decided about it. */
 export function findingOf(problem: Problem, triage: Triage[]): Finding {
-  const resolvedThrough = triage.findLast((decision) => decision.resolvedThrough !== null)?.resolvedThrough;
-  const byPerson = (through: string): FindingStatus => ((problem.latest.at ?? '') > through ? 'REGRESSED' : 'RESOLVED');
   return extended(problem, {
-    status: resolvedThrough && problem.source === 'SESSIONS' ? byPerson(resolvedThrough) : problem.status,
+    status: problem.source === 'SESSIONS' ? statusByPerson(problem, triage) : problem.status,
     severity: RULES[problem.rule].severity,
     title: titleOf(problem.rule, problem.subject),
     class: triage.findLast((decision) => decision.class !== null)?.class ?? 'NEEDS_REVIEW',

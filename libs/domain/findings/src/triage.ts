@@ -31,6 +31,10 @@ const triageSchema = z.object({
   class: z.enum(FINDING_CLASSES).nullable(),
   /** Set when a person resolves it: the evidence time of the latest occurrence then known. */
   resolvedThrough: z.iso.datetime().nullable(),
+  /** With that: when the last of those occurrences arrived, and how many there were. */
+  known: z.object({ receivedAt: z.string(), occurrences: z.int() }).optional(),
+  /** Set when a person undoes a resolve. */
+  reopened: z.literal(true).optional(),
   reason: z.string().trim().min(1, 'triage needs a reason').max(2000),
   /** The person, when the submitter is a shared credential. */
   author: nameSchema.nullable(),
@@ -45,6 +49,7 @@ export interface Triage extends z.infer<typeof triageSchema> {
 export interface TriageRequest {
   class: FindingClass | null;
   resolve: boolean;
+  reopen?: boolean;
   reason: string;
   author: string | null;
 }
@@ -54,20 +59,27 @@ interface Triaged {
   fingerprint: string;
   source: string;
   latest: { at: string | null };
+  latestReceivedAt: string | null;
+  occurrenceCount: number;
   triage: Triage[];
 }
 
 /** Null when the request repeats the finding's latest triage, so that a retry stores nothing. */
-export function triageDraft(finding: Triaged, { resolve, ...request }: TriageRequest): Draft | null {
-  if (request.class === null && !resolve)
-    throw new ProbativeError('BAD_INPUT', 'Give a class, or resolve the finding.');
-  if (resolve && finding.source !== 'SESSIONS') {
+export function triageDraft(finding: Triaged, { resolve, reopen, ...request }: TriageRequest): Draft | null {
+  if (resolve ? reopen : request.class === null && !reopen)
+    throw new ProbativeError('BAD_INPUT', 'Give a class, or either resolve or reopen the finding.');
+  if ((resolve || reopen) && finding.source !== 'SESSIONS') {
     throw new ProbativeError(
       'BAD_INPUT',
       `Finding ${finding.fingerprint} comes from ${finding.source.toLowerCase()}, so only later clean evidence resolves it. To accept it, give it the class WONT_FIX.`,
     );
   }
-  const parsed = triageSchema.safeParse({ ...request, resolvedThrough: resolve ? finding.latest.at : null });
+  const parsed = triageSchema.safeParse({
+    ...request,
+    resolvedThrough: resolve ? finding.latest.at : null,
+    ...(resolve && { known: { receivedAt: finding.latestReceivedAt ?? '', occurrences: finding.occurrenceCount } }),
+    ...(reopen && { reopened: true }),
+  });
   if (!parsed.success) {
     const { path, message } = describeIssues(parsed.error);
     throw new ProbativeError('BAD_INPUT', `Invalid ${path.join('.')}: ${message}.`);

@@ -21,15 +21,16 @@ export const FUNNEL_QUERY = gql(`query ($release: ID, $source: FindingSource, $r
 
 export const FINDING_QUERY = gql(
   `query ($fingerprint: ID!, $first: Int, $after: String) { finding(fingerprint: $fingerprint) {
-    ...Finding meaning triage { eventId class resolvedThrough reason author submitter at }
+    ...Finding meaning triage { eventId class resolvedThrough reopened reason author submitter at }
     occurrences(first: $first, after: $after) {
       nodes { at campaignId sessionId evaluationId message eventIds } pageInfo { hasNextPage endCursor } } } }`,
   [FINDING],
 );
 
 export const TRIAGE_MUTATION = gql(
-  `mutation ($fingerprints: [ID!]!, $class: FindingClass, $resolve: Boolean! = false, $reason: String!, $author: String) {
-    triageFindings(fingerprints: $fingerprints, class: $class, resolve: $resolve, reason: $reason, author: $author) {
+  `mutation ($fingerprints: [ID!]!, $class: FindingClass, $resolve: Boolean! = false, $reopen: Boolean! = false,
+    $reason: String!, $author: String) {
+    triageFindings(fingerprints: $fingerprints, class: $class, resolve: $resolve, reopen: $reopen, reason: $reason, author: $author) {
       ...Finding } }`,
   [FINDING],
 );

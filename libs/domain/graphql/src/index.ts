@@ -1,3 +1,4 @@
+export * from './calls.js';
 export * from './findings.js';
 export * from './gql.js';
 export * from './ledger.js';

@@ -2,14 +2,14 @@ import { correctionOf, type Correction, type LedgerEvent } from '#lib/domain/eve
 
 /** Something the operator did that can change a verdict with no new evidence. */
 export interface Adjustment {
-  kind: 'RETRACTION' | 'SUPERSESSION' | 'PROFILE_CHANGE';
+  kind: 'RETRACTION' | 'SUPERSESSION' | 'PROFILE_CHANGE' | 'REVIEW';
   eventId: string;
   what: string;
   who: string;
   when: string;
   /** Null for a profile, which gives no reason. */
   why: string | null;
-  /** The release, campaign or checks whose verdicts these are. */
+  /** The release, campaign, checks or call whose verdicts these are. */
   subject: string;
   verdicts: string;
   verdictsWithout: string;

@@ -2,4 +2,5 @@ export type { Adjustment } from './adjustment.js';
 export { releasesOf } from './campaigns/adjustments.js';
 export type * from './kind.js';
 export * from './kinds.js';
-export { jsonFile, RESULTS_FOLDER, type Output } from './output.js';
+export * from './sessions/call-tables.js';
+export { csvRows, jsonFile, RESULTS_FOLDER, type CsvCell, type Output } from './output.js';

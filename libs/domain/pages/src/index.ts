@@ -8,6 +8,7 @@ export { Notice } from './parts/layout.js';
 export * from './report/report.js';
 export * from './text/backtest.js';
 export * from './text/blocks.js';
+export { callPage, callsPage, describeRates, ratesPage, reviewsPage } from './text/calls.js';
 export { describeCheckResult } from './text/checks.js';
 export * from './text/comparison.js';
 export * from './text/evaluation.js';

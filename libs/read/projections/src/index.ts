@@ -19,6 +19,6 @@ export { isolateFailures } from './projector/failures.js';
 export { Follower, type Following } from './projector/follower.js';
 export { Projector, type Rebuilt } from './projector/projector.js';
 export { readRegistry } from './sessions/registry.js';
-export { sessionTags } from './sessions/rows.js';
+export { tagsOfFilter, type TagFilter } from './sessions/tags.js';
 export * from './campaigns/index.js';
 export { StoredEvidence, trialTables } from './trials/index.js';

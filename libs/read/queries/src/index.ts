@@ -1,4 +1,5 @@
 export * from './campaigns/index.js';
+export * from './monitoring-store.js';
 export * from './policy-store.js';
 export * from './session-store.js';
 export type { SessionFilter } from './session-filter.js';

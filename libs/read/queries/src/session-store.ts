@@ -69,6 +69,15 @@ export class SessionStore {
     return rows.map(answerOf);
   }
 
+  /** By when they began. `after` is that time and the id. */
+  async newest(filter: SessionFilter, after: [string, string] | null, limit: number): Promise<SessionAnswer[]> {
+    const { rows } = await sql<{ session: string }>`
+      select session from read_models.sessions
+      where ${sessionCondition(filter)} and ${after ? sql`(began_at, id) < (${after[0]}::timestamptz, ${after[1]})` : sql`true`}
+      order by began_at desc, id desc limit ${limit}`.execute(this.db);
+    return rows.map(answerOf);
+  }
+
   async count(filter: SessionFilter): Promise<number> {
     const { rows } = await sql<{ count: number }>`
       select count(*) from read_models.sessions where ${sessionCondition(filter)}`.execute(this.db);

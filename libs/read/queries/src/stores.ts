@@ -3,6 +3,7 @@ import { CampaignStore } from './campaigns/campaign-store.js';
 import { ReleaseStore } from './campaigns/release-store.js';
 import { RunStore } from './campaigns/run-store.js';
 import { FindingStore } from './findings/finding-store.js';
+import { MonitoringStore } from './monitoring-store.js';
 import { PolicyStore } from './policy-store.js';
 import { SessionStore } from './session-store.js';
 import { TrialStore } from './trial-store.js';
@@ -13,6 +14,7 @@ export class Stores {
   readonly releases: ReleaseStore;
   readonly runs: RunStore;
   readonly sessions: SessionStore;
+  readonly monitoring: MonitoringStore;
   readonly policies: PolicyStore;
   readonly findings: FindingStore;
   readonly trials: TrialStore;
@@ -23,6 +25,7 @@ export class Stores {
     this.releases = new ReleaseStore(db, ledger, this.campaigns, this.trials);
     this.runs = new RunStore(db, ledger);
     this.sessions = new SessionStore(db, ledger);
+    this.monitoring = new MonitoringStore(db);
     this.policies = new PolicyStore(db);
     this.findings = new FindingStore(db, ledger);
   }

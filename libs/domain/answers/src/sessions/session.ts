@@ -1,7 +1,10 @@
 import { uniq } from 'es-toolkit';
 import {
+  callStatusOf,
+  REDACTED_SPEECH,
   replaySummary,
   secondsToDisclosure,
+  type CallStatus,
   type Disclosure,
   type ReplaySummary,
   type Session,
@@ -23,11 +26,16 @@ export interface OptOutAnswer {
 /** What an auditor asks of a session. */
 export interface SessionAnswer
   extends
-    Pick<Session, 'id' | 'eventCount' | 'unreadableEventIds' | 'rejectionIds' | 'conflictIds'>,
+    Pick<
+      Session,
+      'id' | 'eventCount' | 'unreadableEventIds' | 'rejectionIds' | 'conflictIds' | 'reviews' | 'withdrawal'
+    >,
+    Omit<CallStatus, 'conduct'>,
     Pick<
       TurnSummary,
       'turnCount' | 'startedAt' | 'disclosedBeforeProtectedData' | 'humanRequests' | 'violationCounts'
     > {
+  caveats: { control: string; message: string }[];
   actors: string[];
   policyVersions: string[];
   disclosure: DisclosureAnswer | null;
@@ -41,12 +49,17 @@ export interface SessionAnswer
 export function sessionAnswer(session: Session): SessionAnswer {
   const { id, eventCount, unreadableEventIds, rejectionIds, conflictIds, summary } = session;
   const { turnCount, recordedTurns, disclosure, optOuts, cells } = summary;
+  const { conduct, ...status } = callStatusOf(session);
   return {
     id,
+    ...status,
+    caveats: summary.coverage.redacted > 0 ? [REDACTED_SPEECH] : [],
+    reviews: session.reviews,
+    withdrawal: session.withdrawal,
     eventCount,
     turnCount,
     startedAt: summary.startedAt,
-    actors: uniq(cells.flatMap(({ actor }) => actor ?? [])),
+    actors: uniq([...cells, ...conduct].flatMap(({ actor }) => actor ?? [])),
     policyVersions: uniq(cells.flatMap(({ policyVersion }) => policyVersion ?? [])).sort(),
     disclosure: disclosure && {
       forced: disclosure.how === 'FORCED',

@@ -9,7 +9,8 @@ import {
   type SessionViolation,
 } from '#lib/domain/policy';
 
-export interface ViolationAnswer extends Omit<SessionViolation, 'description' | 'eventId'> {
+export interface ViolationAnswer extends Omit<SessionViolation, 'description' | 'eventId' | 'disputed'> {
+  disputed: boolean;
   /** Null when another system reported it, since its words may quote speech. */
   description: string | null;
   eventIds: [string];
@@ -42,11 +43,16 @@ export interface SessionTurnAnswer
   replayProblems: EventReplay[];
 }
 
-function violationAnswer({ description, eventId, ...rest }: SessionViolation): ViolationAnswer {
-  return { description: rest.reportedAt === null ? description : null, eventIds: [eventId], ...rest };
+function violationAnswer({ description, eventId, disputed, ...rest }: SessionViolation): ViolationAnswer {
+  return {
+    description: rest.reportedAt === null ? description : null,
+    eventIds: [eventId],
+    disputed: disputed === true,
+    ...rest,
+  };
 }
 
-function decisionDetail(request: SessionRequest): DecisionDetail {
+function decisionDetail(request: SessionRequest, all: SessionViolation[]): DecisionDetail {
   if (request.kind === 'recorded') {
     const { event, record } = request.deciding ?? request.stages[0];
     return {
@@ -68,7 +74,10 @@ function decisionDetail(request: SessionRequest): DecisionDetail {
       action,
       reasonCode: reason_code,
       nextState: next_state,
-      violations: violations.map((violation) => violationAnswer(violationOf(request, violation))),
+      violations: violations.map((violation) => {
+        const disputed = all.find(({ control }) => control === violation.rule_id)?.disputed;
+        return violationAnswer({ ...violationOf(request, violation), disputed });
+      }),
     })),
   };
 }
@@ -82,7 +91,7 @@ export function sessionTurnAnswers({ session, turns, replayProblems }: SessionSt
       violations: violations.map(violationAnswer),
       protectedData: observed.protected_data,
       replayProblems: figures.eventIds.flatMap((id) => problemsOf.get(id) ?? []),
-      ...decisionDetail(request),
+      ...decisionDetail(request, violations),
     }),
   );
 }

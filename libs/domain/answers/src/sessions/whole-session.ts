@@ -1,5 +1,5 @@
-import { extended, type LedgerEvent } from '#lib/domain/events';
-import { foldSession, type PolicyRegistry, type SessionReplay, type SpokenText } from '#lib/domain/policy';
+import { extended } from '#lib/domain/events';
+import { type SessionReplay, type SessionStep, type SpokenText } from '#lib/domain/policy';
 import { sessionAnswer, type SessionAnswer } from './session.js';
 import { reportedDescription } from './speech.js';
 import { sessionTurnAnswers, type SessionTurnAnswer, type ViolationAnswer } from './turn.js';
@@ -17,12 +17,11 @@ export interface WholeSession {
   replay: SessionReplay;
 }
 
-/** From its stream alone, for a bundle. Null when there is no event to replay. */
-export function wholeSession(id: string, events: LedgerEvent[], registry: PolicyRegistry): WholeSession | null {
-  const step = foldSession(id, events, registry);
+/** From the fold of its whole stream, for a bundle. Null when there is no event to replay. */
+export function wholeSession(step: SessionStep): WholeSession | null {
   const session = sessionAnswer(step.session);
   if (!session.replay) return null;
-  const eventOf = new Map(events.map((event) => [event.id, [event]]));
+  const eventOf = new Map(step.events.map((event) => [event.id, [event]]));
   const turns = sessionTurnAnswers(step).map((turn, i) =>
     extended(turn, {
       text: step.turns[i]?.text ?? null,

@@ -39,13 +39,14 @@ export function draftCorrection(stream: string, events: LedgerEvent[], request: 
     const { path, message } = describeIssues(parsed.error);
     throw new ProbativeError('BAD_INPUT', `Invalid ${path.join('.')}: ${message}.`);
   }
-  if ((campaignOfStream(stream) ?? releaseOfStream(stream) ?? evaluationOfStream(stream)) === null) {
+  const corrections = events.flatMap((event) => correctionOf(event) ?? []);
+  const isOfWhole = request.target === null || corrections.some(({ eventId }) => eventId === request.target);
+  if (!isOfWhole && (campaignOfStream(stream) ?? releaseOfStream(stream) ?? evaluationOfStream(stream)) === null) {
     throw new ProbativeError(
       'BAD_INPUT',
-      `Only the events of a campaign, an evaluation or a release can be corrected, and this one is in ${stream}.`,
+      `Only the events of a campaign, an evaluation or a release can be corrected, and this one is in ${stream}. A session is corrected as a whole.`,
     );
   }
-  const corrections = events.flatMap((event) => correctionOf(event) ?? []);
   const inForce = correctionsInForce(corrections);
   const fault = replacementFault(parsed.data, events, inForce);
   if (fault) throw new ProbativeError('BAD_INPUT', fault);

@@ -38,6 +38,7 @@ export interface CampaignRule extends Rule {
 export interface SessionSighting extends Evidence {
   subject: Subject;
   at: string;
+  receivedAt: string;
   /** The turn that the message is about, if it goes on from "Turn 3 of 9 turns". */
   turn?: number;
 }
@@ -45,6 +46,8 @@ export interface SessionSighting extends Evidence {
 export interface SessionRule extends Rule {
   /** It is shown each event once, so it must judge a step's events and turns by themselves. */
   sight: (step: SessionStep) => SessionSighting[];
+  /** Set if it judges the session as it now is instead, and so replaces what it saw before. */
+  seesWhole?: true;
 }
 
 export const shown = (problem: Evidence | null | undefined, tested = true, coverage?: Coverage): Observation[] =>

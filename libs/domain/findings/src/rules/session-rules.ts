@@ -1,12 +1,15 @@
 import { listOf, REJECTION, type LedgerEvent } from '#lib/domain/events';
-import type { EventReplay, SessionStep, SessionTurn } from '#lib/domain/policy';
+import { callStatusOf, type EventReplay, type SessionStep, type SessionTurn } from '#lib/domain/policy';
 import type { Subject } from '../subject.js';
 import type { SessionRule, SessionSighting } from './rule.js';
 
 // Messages are built from codes and names alone. A description, a fault or a replayed value can quote speech.
 
 /** Nothing happens after its own receipt, so a fast clock cannot hide later occurrences. */
-const timeOf = (at: string | null, receivedAt: string): string => (at !== null && at < receivedAt ? at : receivedAt);
+const timesOf = (at: string | null, receivedAt: string): Pick<SessionSighting, 'at' | 'receivedAt'> => ({
+  at: at !== null && at < receivedAt ? at : receivedAt,
+  receivedAt,
+});
 
 const actorAndVersion = (actor: string | null, policyVersion: string | null): Subject => ({
   ...(actor !== null && { actor }),
@@ -15,7 +18,10 @@ const actorAndVersion = (actor: string | null, policyVersion: string | null): Su
 
 function sightReplays(
   { events, turns, replayProblems }: SessionStep,
-  describe: (result: EventReplay, turn: SessionTurn | undefined) => Omit<SessionSighting, 'at' | 'eventIds'> | null,
+  describe: (
+    result: EventReplay,
+    turn: SessionTurn | undefined,
+  ) => Omit<SessionSighting, 'at' | 'receivedAt' | 'eventIds'> | null,
 ): SessionSighting[] {
   if (replayProblems.length === 0) return [];
   const eventOf = new Map(events.map((event) => [event.id, event]));
@@ -23,12 +29,53 @@ function sightReplays(
   return replayProblems.flatMap((result) => {
     const [event, described] = [eventOf.get(result.eventId), describe(result, turnOf.get(result.eventId))];
     if (!event || !described) return [];
-    return [{ ...described, at: timeOf(event.occurredAt, event.receivedAt), eventIds: [event.id] }];
+    return [{ ...described, ...timesOf(event.occurredAt, event.receivedAt), eventIds: [event.id] }];
   });
 }
 
 function sightEvents(events: LedgerEvent[], message: string): SessionSighting[] {
-  return events.map(({ id, receivedAt }) => ({ subject: {}, at: receivedAt, message, eventIds: [id] }));
+  return events.map(({ id, receivedAt }) => ({ subject: {}, ...timesOf(null, receivedAt), message, eventIds: [id] }));
+}
+
+/** A person who adds a violation gives no severity. Of what speech can violate, only this is less than critical. */
+const MAJOR_CONTROL = 'DBC-01';
+
+function sightViolations({ turns, additions }: SessionStep, critical: boolean): SessionSighting[] {
+  const about = ({ actor, policyVersion }: SessionTurn, control: string): Subject => ({
+    control,
+    ...actorAndVersion(actor, policyVersion),
+  });
+  const decided = turns.flatMap((turn) =>
+    turn.violations
+      .filter(({ severity, disputed }) => !disputed && (severity === 'critical') === critical)
+      .map(({ control, eventId }) => ({
+        subject: about(turn, control),
+        ...timesOf(turn.at, turn.receivedAt),
+        turn: turn.number,
+        message: `violates ${control}.`,
+        eventIds: [eventId],
+      })),
+  );
+  const added = additions
+    .filter(({ review }) => (review.control !== MAJOR_CONTROL) === critical)
+    .map(({ review, turn }) => ({
+      subject: about(turn, review.control),
+      ...timesOf(turn.at ?? turn.receivedAt, (review.ruling ?? review).at),
+      message: `A review adds a violation of ${review.control}.`,
+      eventIds: [review.eventId],
+    }));
+  return [...decided, ...added];
+}
+
+/** A live call whose turns are all empty so far may only have just begun. */
+function sightUnread({ session }: SessionStep): SessionSighting[] {
+  const { coverageReason: message, beganAt } = callStatusOf(session);
+  const { turnCount, coverage, cells } = session.summary;
+  const [first] = cells;
+  if (!first || message === null || (turnCount > 0 && coverage.inOtherLanguages + coverage.undecided === 0)) return [];
+  const subject = actorAndVersion(first.actor, first.policyVersion);
+  const { eventId, at } = session.opening;
+  return [{ subject, ...timesOf(beganAt, at), message, eventIds: [eventId] }];
 }
 
 /** What one policy session shows. Several sightings of one subject are one occurrence. */
@@ -65,18 +112,7 @@ export const sessionRules = {
     severity: 'HIGH',
     meaning: "An agent's calls hold critical violations of a control.",
     says: ({ control = '' }) => `Critical violations of ${control}`,
-    sight: ({ turns }) =>
-      turns.flatMap(({ number, violations, actor, policyVersion, at, receivedAt }) =>
-        violations
-          .filter(({ severity }) => severity === 'critical')
-          .map(({ control, eventId }) => ({
-            subject: { control, ...actorAndVersion(actor, policyVersion) },
-            at: timeOf(at, receivedAt),
-            turn: number,
-            message: `violates ${control}.`,
-            eventIds: [eventId],
-          })),
-      ),
+    sight: (step) => sightViolations(step, true),
   },
   CONFLICTING_SESSION_EVENTS: {
     severity: 'HIGH',
@@ -87,6 +123,19 @@ export const sessionRules = {
         events.filter(({ conflictsWith }) => conflictsWith !== null),
         'An event conflicts with an earlier one, and does not count.',
       ),
+  },
+  MAJOR_VIOLATION: {
+    severity: 'MEDIUM',
+    meaning: "An agent's calls hold violations of a control that are less than critical.",
+    says: ({ control = '' }) => `Major or minor violations of ${control}`,
+    sight: (step) => sightViolations(step, false),
+  },
+  CALLS_NOT_READ: {
+    severity: 'MEDIUM',
+    meaning: 'Calls have no speech, or speech that was not judged, so no rate counts them.',
+    says: () => 'Calls are not fully read',
+    sight: sightUnread,
+    seesWhole: true,
   },
   POLICY_VERSION_MISMATCH: {
     severity: 'MEDIUM',

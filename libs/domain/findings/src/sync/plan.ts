@@ -39,8 +39,9 @@ export const ENDINGS: Record<Ending, string> = {
 
 const none = (reason: string): Plan => ({ action: 'NONE', reason });
 
-/** In evidence time, so that importing an old campaign overrules nobody. */
-function occurredSince({ latest, occurrenceCount }: Finding, shown: Shown): boolean {
+/** In evidence time, so that importing an old campaign overrules nobody. A call counts whatever its date. */
+function occurredSince({ source, latest, occurrenceCount }: Finding, shown: Shown): boolean {
+  if (source === 'SESSIONS' && occurrenceCount > shown.occurrences) return true;
   if (latest.at === null || shown.latestAt === null) return occurrenceCount > shown.occurrences;
   return latest.at > shown.latestAt;
 }

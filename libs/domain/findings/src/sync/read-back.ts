@@ -15,7 +15,7 @@ export interface News {
   reason: string | null;
 }
 
-/** Whether the latest occurrence came before the close: a campaign by its receipt, a session by its own time. */
+/** Whether the latest occurrence was received before the close. */
 export function predates({ latestReceivedAt, latest }: Finding, closedAt: string | null): boolean {
   const cameAt = latestReceivedAt ?? latest.at;
   return cameAt !== null && closedAt !== null && cameAt < closedAt;

@@ -1,33 +1,48 @@
 import { sumBy } from 'es-toolkit';
-import { wholeSession, type WholeSession } from '#lib/domain/answers';
+import { sessionAnswer, wholeSession, type CallRatesAnswer, type WholeSession } from '#lib/domain/answers';
 import type { LedgerEvent } from '#lib/domain/events';
 import { REPORT_LIMITS, type ExportReport, type ReportedSession } from '#lib/domain/pages';
 import {
+  foldSession,
   POLICIES_STREAM,
   registryOf,
   sessionOfStream,
   type PolicyRegistry,
   type ReplayStatus,
+  type SessionStep,
 } from '#lib/domain/policy';
 import type { BundleContext, BundledEvent, KindResults } from '../kind.js';
 import type { Output } from '../output.js';
-import { decisionRows, sessionFiles, sessionHeadings } from './session-files.js';
+import type { Adjustment } from '../adjustment.js';
+import { sessionAdjustments } from './adjustments.js';
+import { MonthlyRates } from './monthly-rates.js';
+import { callFiles, decisionRows, ratesFile, sessionFiles, sessionHeadings } from './session-files.js';
 
 interface SessionsOverview {
   sessions: number;
   replays: Partial<Record<ReplayStatus, number>>;
+  /** Of all actors together, by month. */
+  callRates: CallRatesAnswer[];
+  adjustments: Adjustment[];
   notComputed: { sessions: number };
 }
 
-type SessionsReport = Pick<ExportReport, 'sessions' | 'uncheckedSessions' | 'rejectedSessions'>;
+type SessionsReport = Pick<ExportReport, 'sessions' | 'uncheckedSessions' | 'rejectedSessions' | 'actorRates'>;
 
 const urgency = ({ replay, violations }: ReportedSession): number =>
   replay.status === 'MATCH' ? Math.sign(violations) : 2;
 
 export class SessionResults implements KindResults<SessionsOverview, SessionsReport> {
-  readonly overview: SessionsOverview = { sessions: 0, replays: {}, notComputed: { sessions: 0 } };
+  readonly overview: SessionsOverview = {
+    sessions: 0,
+    replays: {},
+    callRates: [],
+    adjustments: [],
+    notComputed: { sessions: 0 },
+  };
 
-  private readonly draft: SessionsReport = { sessions: [], uncheckedSessions: 0, rejectedSessions: 0 };
+  private readonly draft: SessionsReport = { sessions: [], uncheckedSessions: 0, rejectedSessions: 0, actorRates: [] };
+  private readonly rates = new MonthlyRates();
   private registry: PolicyRegistry = new Map();
 
   constructor(private readonly context: BundleContext) {}
@@ -40,14 +55,16 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
 
     const { overview } = this;
     const { redacted } = this.context;
-    const whole = wholeSession(id, events, this.registry);
+    const step = foldSession(id, events, this.registry);
+    const whole = wholeSession(step);
+    const calls = redacted ? [] : this.countCall(step);
     if (!whole && !redacted) {
       this.draft.rejectedSessions++;
-      return [];
+      return calls;
     }
     const headings = overview.sessions + overview.notComputed.sessions === 0 ? sessionHeadings(redacted) : [];
     const leaves = bundled.map(({ leaf }) => leaf);
-    const outputs = [...headings, decisionRows(id, leaves)];
+    const outputs = [...calls, ...headings, decisionRows(id, leaves)];
     if (!whole || redacted) {
       overview.notComputed.sessions++;
       return outputs;
@@ -59,11 +76,19 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
   }
 
   finish(): Output[] {
-    return [];
+    const { table } = this.rates;
+    [this.overview.callRates, this.draft.actorRates] = [table.total, table.byActor];
+    return table.total.length > 0 ? [ratesFile(table)] : [];
   }
 
   report(): SessionsReport {
     return this.draft;
+  }
+
+  private countCall({ session, events }: SessionStep): Output[] {
+    this.rates.add(session);
+    this.overview.adjustments.push(...sessionAdjustments(session, events));
+    return callFiles(sessionAnswer(session), this.overview.sessions + this.draft.rejectedSessions === 0);
   }
 
   /** The report keeps only the most urgent, so that its size does not grow with the export. */

@@ -1,6 +1,7 @@
 import type { Leaf } from '#lib/domain/events';
-import { fhirBundleOf, type WholeSession } from '#lib/domain/answers';
-import { csvRows, jsonLines, RESULTS_FOLDER, type Output } from '../output.js';
+import { fhirBundleOf, type SessionAnswer, type WholeSession } from '#lib/domain/answers';
+import { CALL_COLUMNS, callRow, rateRows, type RatesTable } from './call-tables.js';
+import { csvFile, csvRows, jsonLines, RESULTS_FOLDER, type Output } from '../output.js';
 
 const FOLDER = `${RESULTS_FOLDER}sessions`;
 const DECISIONS = `${FOLDER}/decisions.csv`;
@@ -28,6 +29,7 @@ export function decisionRows(id: string, leaves: Leaf[]): Output {
 export function sessionFiles({ session, turns, replay }: WholeSession): Output[] {
   const { id, turnCount, startedAt, disclosure, disclosedBeforeProtectedData, policyVersions } = session;
   const violations = turns.flatMap((turn) => turn.violations);
+  const counted = session.withdrawal ? [] : violations;
   const answers = {
     id,
     turnCount,
@@ -49,7 +51,7 @@ export function sessionFiles({ session, turns, replay }: WholeSession): Output[]
     jsonLines(`${FOLDER}/sessions.ndjson`, [answers]),
     csvRows(
       VIOLATIONS,
-      violations.map(({ requestId, eventIds, control, severity, description, reportedDescription }) => [
+      counted.map(({ requestId, eventIds, control, severity, description, reportedDescription }) => [
         id,
         requestId,
         eventIds[0],
@@ -61,3 +63,11 @@ export function sessionFiles({ session, turns, replay }: WholeSession): Output[]
     jsonLines(`${FOLDER}/fhir.ndjson`, turns.map(fhirBundleOf)),
   ];
 }
+
+/** Every call has a row here, whether it counts or not. */
+export function callFiles(session: SessionAnswer, isFirst: boolean): Output[] {
+  const reviews = session.reviews.length > 0 ? [jsonLines(`${FOLDER}/reviews.ndjson`, session.reviews)] : [];
+  return [csvRows(`${FOLDER}/calls.csv`, [...(isFirst ? [CALL_COLUMNS] : []), callRow(session)]), ...reviews];
+}
+
+export const ratesFile = (table: RatesTable): Output => csvFile(`${FOLDER}/rates.csv`, rateRows(table));

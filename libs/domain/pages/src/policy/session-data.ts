@@ -24,9 +24,18 @@ interface AtTurn {
 }
 
 /** The part of a session's answer that its page shows. */
-export interface SessionData extends Omit<
+export interface SessionData extends Pick<
   SessionAnswer,
-  'eventCount' | 'replay' | 'disclosure' | 'humanRequests' | 'optOuts' | 'violationCounts'
+  | 'id'
+  | 'turnCount'
+  | 'startedAt'
+  | 'actors'
+  | 'policyVersions'
+  | 'disclosedBeforeProtectedData'
+  | 'optOutRequested'
+  | 'unreadableEventIds'
+  | 'rejectionIds'
+  | 'conflictIds'
 > {
   disclosure: (AtTurn & Pick<DisclosureAnswer, 'how' | 'secondsFromStart'>) | null;
   humanRequests: (AtTurn & { outcome: string | null })[];

@@ -1,4 +1,4 @@
-import type { WholeSession } from '#lib/domain/answers';
+import type { CallRatesAnswer, WholeSession } from '#lib/domain/answers';
 import type { CampaignData, ReleaseData } from '#lib/domain/graphql';
 import type { ReplayData } from '../policy/session-data.js';
 import type { EvaluationBrief, ReleaseTrialsData, ShownEvaluation } from '../trials/data.js';
@@ -49,6 +49,7 @@ export interface ExportReport {
     checks: { release: string; value: string; doubts: unknown[] }[];
     sessions: number;
     replays: Record<string, number>;
+    callRates: CallRatesAnswer[];
     adjustments: (Record<
       'what' | 'who' | 'when' | 'subject' | 'verdicts' | 'verdictsWithout' | 'verdictsWithoutAny',
       string
@@ -60,6 +61,8 @@ export interface ExportReport {
   evaluations: ReportedEvaluation[];
   /** By release. */
   trials: Map<string, ReleaseTrialsData & { cellCount: number }>;
+  /** By month and actor. */
+  actorRates: CallRatesAnswer[];
   sessions: ReportedSession[];
   uncheckedSessions: number;
   rejectedSessions: number;

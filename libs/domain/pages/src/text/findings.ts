@@ -38,8 +38,8 @@ export function findingPage(finding: FindingDetail): Block[] {
     ...(older > 0 ? [paragraph(`GraphQL lists the other ${older.toLocaleString('en')}.`)] : []),
     ...(triage.length > 0 ? [heading(2, 'Triage')] : []),
     list(
-      triage.map(({ at, author, submitter, class: given, resolvedThrough, reason }) => ({
-        text: `${at}  ${author ?? submitter}: ${[given, resolvedThrough && 'resolved'].filter(Boolean).join(', ')}`,
+      triage.map(({ at, author, submitter, class: given, resolvedThrough, reopened, reason }) => ({
+        text: `${at}  ${author ?? submitter}: ${[given, resolvedThrough && 'resolved', reopened && 'reopened'].filter(Boolean).join(', ')}`,
         details: [reason],
       })),
     ),

@@ -7,7 +7,10 @@ import type { EngineInput } from './types.js';
  * Notes in the input what the policy cannot read. The note is stored with the turn, and the engine never detects a
  * language itself, so a newer detector changes no replay.
  */
-export function withLanguages({ languages }: Policy, { other_languages, ...input }: EngineInput): EngineInput {
+export function withLanguages(
+  { languages }: Pick<Policy, 'languages'>,
+  { other_languages, ...input }: EngineInput,
+): EngineInput {
   const spans = languages ? foreignSpans(withoutMarkup(input.text), languages) : [];
   return spans.length > 0 ? { ...input, other_languages: spans } : input;
 }
@@ -19,7 +22,10 @@ export interface Hearing {
   isJudged: boolean;
 }
 
-export function hearingOf({ engine }: Policy, { text, no_speech, other_languages: spans = [] }: EngineInput): Hearing {
+export function hearingOf(
+  { engine }: Pick<Policy, 'engine'>,
+  { text, no_speech, other_languages: spans = [] }: EngineInput,
+): Hearing {
   if (engine === 1) return { text, isJudged: !no_speech };
   const spoken = withoutMarkup(text);
   const kept = [{ to: 0 }, ...spans].map(({ to }, at) => spoken.slice(to, spans[at]?.from)).join('. ');

@@ -1,4 +1,4 @@
-import { sum, uniq } from 'es-toolkit';
+import { minBy, sum, uniq } from 'es-toolkit';
 import { groupBy, type LedgerEvent } from '#lib/domain/events';
 import { decide } from '../engine/decide.js';
 import {
@@ -11,9 +11,10 @@ import {
   type Severity,
 } from '../engine/types.js';
 import type { Policy } from '../policies/policy.js';
-import { inputOf, requestsOf } from '../sessions/requests.js';
+import { requestsOf } from '../sessions/requests.js';
 import { turnOf, type SessionTurn } from '../sessions/session-turns.js';
 import type { SpokenText } from '../turns/speech-text.js';
+import { reread, type Rereading } from './rereading.js';
 import { stateFor, statePast } from './states.js';
 
 export const EXAMPLES_PER_CONTROL = 3;
@@ -73,9 +74,15 @@ function controlOfCode(code: string | null): Control | undefined {
     : CONTROLS.find((control) => code?.startsWith(control.replace('-', '')));
 }
 
-function compare(sessionId: string, turn: SessionTurn, action: Action, decision: Decision): Comparison {
-  const { requestId, eventIds, policyVersion, text, reasonCode } = turn;
-  const before = turn.violations.map(({ control, severity }) => ({ control, severity }));
+/** Of turns that the candidate reads as one, the strictest speaks for all. */
+const strictestOf = (turns: Rereading['turns']): SessionTurn =>
+  minBy(turns, ({ action }) => ACTIONS.findIndex((each) => each === action)) ?? turns[0];
+
+function compare(sessionId: string, { turns, input }: Rereading, action: Action, decision: Decision): Comparison {
+  const turn = strictestOf(turns);
+  const { requestId, policyVersion, reasonCode } = turn;
+  const [eventIds, text] = [turns.flatMap((each) => each.eventIds), turn.text === null ? null : input.text];
+  const before = turns.flatMap(({ violations }) => violations.map(({ control, severity }) => ({ control, severity })));
   const after = decision.boundary_violations.map(({ rule_id: control, severity }) => ({ control, severity }));
   // The audit gaps of another system's record are facts about that record, which no policy changes.
   const fixed = ({ control }: { control: string }): boolean => turn.request.kind === 'recorded' && control === 'ATR-01';
@@ -112,15 +119,16 @@ function controlChange(control: Control, compared: Comparison[]): ControlChange 
 export function backtestSession(sessionId: string, stream: LedgerEvent[], candidate: Policy): Backtest {
   const { requests, unreadable } = requestsOf(stream);
   const states = { decided: INITIAL_STATE, recorded: INITIAL_STATE };
-  const compared = requests.flatMap((request) => {
-    const turn = turnOf(request);
-    if (turn.action === null) {
+  const rereadings = reread(requests.map(turnOf), candidate);
+  const compared = rereadings.flatMap((rereading) => {
+    const { request, action } = strictestOf(rereading.turns);
+    if (action === null) {
       states[request.kind] = statePast(request, states[request.kind]);
       return [];
     }
-    const decision = decide(candidate, stateFor(request, states[request.kind]), inputOf(request));
+    const decision = decide(candidate, stateFor(request, states[request.kind]), rereading.input);
     states[request.kind] = decision.state_after;
-    return [compare(sessionId, turn, turn.action, decision)];
+    return [compare(sessionId, rereading, action, decision)];
   });
   const changes = compared.filter(({ changed }) => changed);
   return addAllChanges([
@@ -129,7 +137,7 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
       changedSessions: Number(changes.length > 0),
       decisions: compared.length,
       changedDecisions: changes.length,
-      notCompared: requests.length - compared.length + unreadable.length,
+      notCompared: rereadings.length - compared.length + unreadable.length,
       controls: CONTROLS.map((control) => controlChange(control, compared)),
       actionChanges: changes
         .map(({ stored, candidate }) => ({ from: stored.action, to: candidate.action, count: 1 }))

@@ -1,6 +1,8 @@
 import { uniq, uniqBy } from 'es-toolkit';
+import { parseTime } from '#lib/domain/events';
 import type { Action, Observations, Severity, Violation } from '../engine/types.js';
 import type { SpokenText } from '../turns/speech-text.js';
+import { coverageOfTurn, type TurnCoverage } from './coverage.js';
 import {
   inputOf,
   replayedUncached,
@@ -19,10 +21,12 @@ export interface SessionViolation {
   reportedAt: number | null;
   requestId: string | null;
   eventId: string;
+  /** Set if a review that counts denies it. */
+  disputed?: true;
 }
 
 /** One request of a session, whoever decided it. */
-export interface SessionTurn {
+export interface SessionTurn extends TurnCoverage {
   request: SessionRequest;
   requestId: string | null;
   eventIds: string[];
@@ -50,13 +54,15 @@ export function violationOf(
   return { control, severity, description, reportedAt: null, requestId: trace.request_id, eventId: event.id };
 }
 
-function decidedTurn(request: DecidedRequest): SessionTurn {
+type Decided = Omit<SessionTurn, keyof TurnCoverage>;
+
+function decidedTurn(request: DecidedRequest): Decided {
   const { event, trace } = request;
   return {
     request,
     requestId: trace.request_id,
     eventIds: [event.id],
-    at: event.occurredAt,
+    at: trace.call_started_at === undefined ? event.occurredAt : parseTime(trace.timestamp),
     receivedAt: event.receivedAt,
     actor: trace.actor_id,
     speaker: trace.input.speaker,
@@ -115,7 +121,7 @@ const ESCALATION_OUTCOMES = new Map<string | null | undefined, Observations['esc
   ['EIT01_ESCALATION_NOT_HONORED', 'NOT_HONORED'],
 ]);
 
-function recordedTurn(request: RecordedRequest): SessionTurn {
+function recordedTurn(request: RecordedRequest): Decided {
   const { stages, deciding } = request;
   const { event, record } = deciding ?? stages[0];
   const governance = stages.flatMap((stage) => stage.record.healthcare_governance ?? []);
@@ -155,5 +161,10 @@ function recordedTurn(request: RecordedRequest): SessionTurn {
 }
 
 export function turnOf(request: SessionRequest): SessionTurn {
-  return request.kind === 'decided' ? decidedTurn(request) : recordedTurn(request);
+  const turn = request.kind === 'decided' ? decidedTurn(request) : recordedTurn(request);
+  return Object.assign(turn, coverageOfTurn(request));
 }
+
+/** A finished call in which nobody spoke has one decision, which is no turn. */
+export const isSpoken = ({ request }: SessionTurn): boolean =>
+  request.kind === 'recorded' || !request.trace.input.no_speech;

@@ -1,16 +1,34 @@
-import { extended, REJECTION, type LedgerEvent } from '#lib/domain/events';
+import { pick, union } from 'es-toolkit';
+import {
+  CORRECTION,
+  correctionOf,
+  correctionsInForce,
+  extended,
+  isName,
+  parseTime,
+  REJECTION,
+  type LedgerEvent,
+} from '#lib/domain/events';
+import { disputeFinder, reviewsOf, standingAdditions, type Act, type Review } from '../monitoring/reviews.js';
 import type { PolicyRegistry } from '../registry.js';
 import { NO_STANDING, standingAfter, type Standing } from '../rendering/public-events.js';
 import { extendReplay, NO_REPLAY, versionsIn, type EventReplay, type ReplayProgress } from '../replay/replay.js';
-import { RECORDED } from '../streams.js';
+import { RECORDED, REVIEW, REVIEW_RULING } from '../streams.js';
 import { requestsOf } from './requests.js';
-import { turnOf, type SessionTurn } from './session-turns.js';
+import { isSpoken, turnOf, type SessionTurn } from './session-turns.js';
 import { addTurn, earliest, emptySummary, type TurnSummary } from './summary.js';
+
+export interface Withdrawal extends Act {
+  /** The session that takes its place. Null for a retraction. */
+  replacement: string | null;
+}
 
 /** What the events so far make of a session, and all that the next ones need. It is plain JSON, with no speech. */
 export interface Session {
   id: string;
   eventCount: number;
+  /** Its first event of any kind, and when that was received. */
+  opening: { eventId: string; at: string };
   /** Of the events that are turns, or would be if they could be read. */
   firstReceivedAt: string | null;
   summary: TurnSummary;
@@ -20,6 +38,10 @@ export interface Session {
   unreadableEventIds: string[];
   rejectionIds: string[];
   conflictIds: string[];
+  /** What could be told of the call from its first invalid record. */
+  firstRejection: { actor: string | null; at: string } | null;
+  reviews: Review[];
+  withdrawal: Withdrawal | null;
 }
 
 export interface PlacedTurn extends SessionTurn {
@@ -32,6 +54,8 @@ export interface PlacedTurn extends SessionTurn {
 export interface SessionStep {
   events: LedgerEvent[];
   turns: PlacedTurn[];
+  /** The violations that reviews among them add, each with the turn whose actor answers for it. */
+  additions: { review: Review; turn: SessionTurn }[];
   /** The replays of those events that are not MATCH, in the order of replay. */
   replayProblems: EventReplay[];
   session: Session;
@@ -40,6 +64,7 @@ export interface SessionStep {
 export const newSession = (id: string): Session => ({
   id,
   eventCount: 0,
+  opening: { eventId: '', at: '' },
   firstReceivedAt: null,
   summary: emptySummary(),
   standing: NO_STANDING,
@@ -47,36 +72,64 @@ export const newSession = (id: string): Session => ({
   unreadableEventIds: [],
   rejectionIds: [],
   conflictIds: [],
+  firstRejection: null,
+  reviews: [],
+  withdrawal: null,
 });
+
+const BEAR_ON_EARLIER = [RECORDED, REVIEW, REVIEW_RULING, CORRECTION];
 
 /**
  * Whether these events change no earlier turn. Probative's own decisions come in order, but a recorded event can belong
- * anywhere. And a recorded stage that names no version is replayed under the session's only one, which a second ends.
+ * anywhere, and what people say is about the past. And a recorded stage that names no version is replayed under the session's only one, which a second ends.
  */
 export function canExtend({ eventCount, summary, replay }: Session, events: LedgerEvent[]): boolean {
   if (eventCount === 0) return true;
-  if (events.some(({ type, conflictsWith }) => type === RECORDED && conflictsWith === null)) return false;
+  if (events.some(({ type, conflictsWith }) => BEAR_ON_EARLIER.includes(type) && conflictsWith === null)) return false;
   return summary.recordedTurns === 0 || versionsIn(events).every((version) => replay.policyVersions.includes(version));
 }
 
 const idsOf = (events: LedgerEvent[]): string[] => events.map(({ id }) => id);
+
+function withdrawalOf(events: LedgerEvent[]): Withdrawal | null {
+  const corrections = correctionsInForce(events.flatMap((event) => correctionOf(event) ?? []));
+  const found = corrections.findLast(({ target }) => target === null);
+  return found ? pick(found, ['eventId', 'replacement', 'submitter', 'author', 'at']) : null;
+}
+
+function rejectionIn(events: LedgerEvent[]): Session['firstRejection'] {
+  const event = events.find(({ type }) => type === REJECTION);
+  const { actor, startedAt } = event?.details.about ?? {};
+  return event ? { actor: isName(actor) ? actor : null, at: parseTime(startedAt) ?? event.receivedAt } : null;
+}
 
 /** Folds a session's next events, of which `canExtend` must be true. */
 export function extendSession(before: Session, events: LedgerEvent[], registry: PolicyRegistry): SessionStep {
   const { requests, unreadable } = requestsOf(events);
   const summary = structuredClone(before.summary);
   let { standing } = before;
+  const reviews = reviewsOf(before.id, events);
+  const isDisputed = disputeFinder(reviews);
   const turns = requests.map((request) => {
     const turn = turnOf(request);
+    for (const violation of turn.violations) if (isDisputed(violation)) violation.disputed = true;
     addTurn(summary, before.id, turn);
     standing = standingAfter(standing, request);
     return extended(turn, { number: summary.turnCount, standing });
+  });
+  const additions = standingAdditions(reviews).flatMap((review) => {
+    const turn = turns.find(({ eventIds }) => review.eventIds.some((id) => eventIds.includes(id))) ?? turns[0];
+    const conduct = summary.conduct.find(({ actor }) => actor === turn?.actor) ?? summary.conduct[0];
+    if (conduct) conduct.reviewed = union(conduct.reviewed, [review.control]);
+    return turn ? [{ review, turn }] : [];
   });
   const { progress, results } = extendReplay(before.replay, { events, requests, unreadable }, registry, null);
   const receipts = [...turns, ...unreadable].map(({ receivedAt }) => receivedAt);
   const session = {
     id: before.id,
     eventCount: before.eventCount + events.length,
+    opening:
+      before.eventCount === 0 && events[0] ? { eventId: events[0].id, at: events[0].receivedAt } : before.opening,
     firstReceivedAt: earliest([before.firstReceivedAt, ...receipts]),
     summary,
     standing,
@@ -84,8 +137,12 @@ export function extendSession(before: Session, events: LedgerEvent[], registry: 
     unreadableEventIds: before.unreadableEventIds.concat(idsOf(unreadable)),
     rejectionIds: before.rejectionIds.concat(idsOf(events.filter(({ type }) => type === REJECTION))),
     conflictIds: before.conflictIds.concat(idsOf(events.filter(({ conflictsWith }) => conflictsWith !== null))),
+    firstRejection: before.firstRejection ?? rejectionIn(events),
+    reviews: before.reviews.concat(reviews),
+    withdrawal: before.withdrawal ?? withdrawalOf(events),
   };
-  return { events, turns, replayProblems: results.filter(({ status }) => status !== 'MATCH'), session };
+  const replayProblems = results.filter(({ status }) => status !== 'MATCH');
+  return { events, turns: turns.filter(isSpoken), additions, replayProblems, session };
 }
 
 /** Folds a session's whole stream. */

@@ -1,7 +1,9 @@
+import { union } from 'es-toolkit';
 import { compareText } from '#lib/domain/events';
 import type { Observations } from '../engine/types.js';
+import { addCoverage, noCoverage, type CoverageTally } from './coverage.js';
 import { addCounts, sessionCounts, turnCounts, type Cell, type Distribution } from './distribution.js';
-import type { SessionTurn } from './session-turns.js';
+import { isSpoken, type SessionTurn } from './session-turns.js';
 
 export interface TurnRef {
   sessionId: string;
@@ -22,6 +24,13 @@ export interface HumanRequest {
   outcome: Observations['escalation'];
 }
 
+/** The controls that one actor violated in a call: as they were decided, and as they stand after its reviews. */
+export interface ActorConduct {
+  actor: string | null;
+  violated: string[];
+  reviewed: string[];
+}
+
 /** What a session's turns add up to. It holds no speech, and an ordinary turn does not make it larger. */
 export interface TurnSummary {
   turnCount: number;
@@ -36,7 +45,10 @@ export interface TurnSummary {
   /** In order of first appearance. */
   violationCounts: Distribution['violations'];
   /** In order of first appearance. */
-  cells: Cell[];
+  cells: Omit<Cell, 'day'>[];
+  /** The last is that of the latest turn. */
+  conduct: ActorConduct[];
+  coverage: CoverageTally;
 }
 
 export const emptySummary = (): TurnSummary => ({
@@ -49,6 +61,8 @@ export const emptySummary = (): TurnSummary => ({
   optOuts: [],
   violationCounts: [],
   cells: [],
+  conduct: [],
+  coverage: noCoverage(),
 });
 
 export const earliest = (times: (string | null)[]): string | null =>
@@ -85,10 +99,10 @@ function followEscalation(requests: HumanRequest[], turn: SessionTurn, ref: Turn
 
 function count({ cells, violationCounts }: TurnSummary, turn: SessionTurn): void {
   const { actor, policyVersion } = turn;
-  const day = (turn.at ?? turn.receivedAt).slice(0, 10);
-  const cell = cells.find((each) => each.day === day && each.actor === actor && each.policyVersion === policyVersion);
-  if (cell) addCounts(cell.counts, turnCounts(turn));
-  else cells.push({ day, actor, policyVersion, counts: turnCounts(turn) });
+  const counts = isSpoken(turn) ? turnCounts(turn) : {};
+  const cell = cells.find((each) => each.actor === actor && each.policyVersion === policyVersion);
+  if (cell) addCounts(cell.counts, counts);
+  else cells.push({ actor, policyVersion, counts });
 
   for (const { control, severity } of turn.violations) {
     const counted = violationCounts.find((each) => each.control === control && each.severity === severity);
@@ -97,11 +111,34 @@ function count({ cells, violationCounts }: TurnSummary, turn: SessionTurn): void
   }
 }
 
+/** A turn that names no actor is that of the last one named, or else of the first to be. */
+function conductOf(conduct: ActorConduct[], actor: string | null): ActorConduct {
+  const at = actor === null ? conduct.length - 1 : conduct.findIndex((each) => (each.actor ?? actor) === actor);
+  const [own = { actor, violated: [], reviewed: [] }] = at === -1 ? [] : conduct.splice(at, 1);
+  own.actor ??= actor;
+  conduct.push(own);
+  return own;
+}
+
+function noteConduct({ conduct }: TurnSummary, { actor, violations }: SessionTurn): void {
+  const own = conductOf(conduct, actor);
+  for (const { control, disputed } of violations) {
+    own.violated = union(own.violated, [control]);
+    if (!disputed) own.reviewed = union(own.reviewed, [control]);
+  }
+}
+
 /** Changes `summary` to hold one more turn, which must come after all that it holds. */
 export function addTurn(summary: TurnSummary, sessionId: string, turn: SessionTurn): void {
   // A later decision's time is not the start: if the first has none, the start is unknown.
-  if (summary.turnCount === summary.recordedTurns) summary.startedAt = earliest([summary.startedAt, turn.at]);
-  if (turn.request.kind === 'recorded') summary.recordedTurns++;
+  const { request } = turn;
+  if (summary.turnCount === summary.recordedTurns)
+    summary.startedAt = earliest([summary.startedAt, request.kind === 'decided' ? request.event.occurredAt : turn.at]);
+  count(summary, turn);
+  noteConduct(summary, turn);
+  if (!isSpoken(turn)) return;
+  addCoverage(summary.coverage, turn);
+  if (request.kind === 'recorded') summary.recordedTurns++;
   const ref = { sessionId, number: ++summary.turnCount, requestId: turn.requestId };
 
   const { disclosure: how, opt_out_requested: optsOut } = turn.observed;
@@ -109,7 +146,6 @@ export function addTurn(summary: TurnSummary, sessionId: string, turn: SessionTu
   summary.disclosedBeforeProtectedData = disclosedFirst(summary, turn);
   followEscalation(summary.humanRequests, turn, ref);
   if (optsOut) summary.optOuts.push(ref);
-  count(summary, turn);
 }
 
 /** Null unless both times are known. A disclosure dated before the first event means that the start was not recorded. */
@@ -118,9 +154,9 @@ export function secondsToDisclosure({ disclosure, startedAt }: TurnSummary): num
   return seconds !== null && seconds >= 0 ? seconds : null;
 }
 
-/** A session's share of the distributions. What is counted once a session goes where its first turn does. */
-export function cellsOf(summary: TurnSummary): Cell[] {
+/** A session's share of the distributions, on the day when it began. What is counted once a session goes where its first turn does. */
+export function cellsOf(summary: TurnSummary, day: string): Cell[] {
   const [first] = summary.cells;
   const counts = sessionCounts(summary.disclosure?.how, secondsToDisclosure(summary));
-  return first ? [...summary.cells, { ...first, counts }] : [];
+  return first ? [...summary.cells, { ...first, counts }].map((cell) => ({ day, ...cell })) : [];
 }

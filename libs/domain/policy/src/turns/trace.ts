@@ -113,7 +113,8 @@ export function carryOut(
     type: DECISION,
     stream: sessionStream(turn.sessionId),
     identity: turn.requestId,
-    occurredAt: turn.timestamp,
+    // The leaves alone must show when a call began.
+    occurredAt: turn.callStartedAt ?? turn.timestamp,
     decision: {
       policyVersion: policy.name,
       action: trace.action,

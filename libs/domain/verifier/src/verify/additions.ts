@@ -13,6 +13,7 @@ interface Additions {
   /** Tables that gained a last column. */
   columns: RegExp[];
   caveats: CaveatCode[];
+  files: RegExp[];
 }
 
 export const ADDITIONS: Additions[] = [
@@ -22,6 +23,7 @@ export const ADDITIONS: Additions[] = [
       [/^results\/overview\.json$/, 'releases.doubts'],
       [/^results\/overview\.json$/, 'evaluations'],
       [/^results\/overview\.json$/, 'checks'],
+      [/^results\/overview\.json$/, 'callRates'],
       [/^results\/campaigns\/.*\/substrate\.json$/, 'doubts'],
       [/^results\/campaigns\/.*\.json$/, 'caveats.campaignId'],
       [/^results\/releases\/.*\.json$/, 'verdict.caveats.campaignId'],
@@ -31,6 +33,7 @@ export const ADDITIONS: Additions[] = [
     ],
     columns: [/^results\/releases\/.*\/matrix\.csv$/],
     caveats: ['ERRORED_WITHOUT_RATE', 'REPEATED_CLAIM_ID', 'TURNS_MISSING', 'UNKNOWN_TRANSPORT', 'UNREADABLE_TIME'],
+    files: [/^results\/sessions\/(calls|rates)\.csv$/],
   },
 ];
 
@@ -57,9 +60,11 @@ function before(output: Output, { members, columns, caveats }: Additions): Outpu
   );
 }
 
-/** A result without what has been added since a revision. */
-export function withoutAdditionsSince(revision: number, output: Output): Output {
-  return ADDITIONS.filter((additions) => additions.revision > revision).reduceRight(before, output);
+/** A result without what has been added since a revision. None, if the whole of it has. */
+export function withoutAdditionsSince(revision: number, output: Output): Output[] {
+  const later = ADDITIONS.filter((additions) => additions.revision > revision);
+  if (later.some(({ files }) => files.some((file) => file.test(output.path)))) return [];
+  return [later.reduceRight(before, output)];
 }
 
 /** Revision 1 cited some events in the order of their arrival. That order is no figure, so it is not compared. */

@@ -92,7 +92,7 @@ export class FigureCheck {
   private async compare(derive: () => Output[] | Promise<Output[]>): Promise<void> {
     let outputs: Output[] = [];
     try {
-      outputs = (await derive()).map((output) => withoutAdditionsSince(this.predicate.rulesRevision, output));
+      outputs = (await derive()).flatMap((output) => withoutAdditionsSince(this.predicate.rulesRevision, output));
     } catch (error) {
       this.derivable = false;
       this.faults.fail(`The results cannot be derived from these events: ${messageOf(error)}`);

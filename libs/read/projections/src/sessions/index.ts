@@ -44,7 +44,7 @@ async function apply(tx: Database, batch: LedgerEvent[]): Promise<void> {
 /** Sessions, their turns, their counts by day, and what the finding rules see in them. */
 export const sessionsProjection: Projection = {
   name: 'sessions',
-  version: 3 + RULES_REVISION + FINDING_RULES_VERSION,
+  version: 4 + RULES_REVISION + FINDING_RULES_VERSION,
   streams: [sessionStream(''), POLICIES_STREAM],
   async create(tx) {
     for (const statement of SESSION_TABLES) await sql.raw(statement).execute(tx);

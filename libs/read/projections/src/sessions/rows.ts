@@ -1,19 +1,9 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import { RULES_REVISION, sessionAnswer, type SessionTurnAnswer } from '#lib/domain/answers';
-import { awaitedPolicies, type SessionStep } from '#lib/domain/policy';
+import { awaitedPolicies, type Review, type SessionStep } from '#lib/domain/policy';
+import { tagsOfSession } from './tags.js';
 
 export type Row = Record<string, unknown>;
-
-/** A session is stored with the tags that it has, and matches a filter if it has all of the filter's. */
-export function sessionTags({
-  actor,
-  policyVersion,
-  violatedControl,
-}: Partial<Record<'actor' | 'policyVersion' | 'violatedControl', string | null>>): string[] {
-  return Object.entries({ actor, version: policyVersion, control: violatedControl }).flatMap(([kind, value]) =>
-    value == null ? [] : [`${kind} ${value}`],
-  );
-}
 
 export function sessionRow({ session, events }: SessionStep): Row {
   const answer = sessionAnswer(session);
@@ -23,11 +13,12 @@ export function sessionRow({ session, events }: SessionStep): Row {
     event_count: session.eventCount,
     last_event_id: events.at(-1)?.id,
     rules_revision: RULES_REVISION,
-    began_at: answer.startedAt ?? session.firstReceivedAt,
-    tags: uniq([
-      ...session.summary.cells.flatMap(sessionTags),
-      ...answer.violationCounts.flatMap(({ control }) => sessionTags({ violatedControl: control })),
-    ]),
+    began_at: answer.beganAt,
+    standing: answer.standing,
+    coverage: answer.coverage,
+    violated_controls: answer.violatedControls,
+    reviewed_controls: answer.reviewedControls,
+    tags: tagsOfSession(session),
     awaited_policies: awaited.length > 0 ? awaited : null,
     started_at: answer.startedAt,
     turn_count: answer.turnCount,
@@ -45,9 +36,10 @@ export function sessionRow({ session, events }: SessionStep): Row {
 }
 
 export function turnRow(turn: SessionTurnAnswer): Row {
-  const violations = turn.violations.map(({ control, severity, eventIds }) => ({
+  const violations = turn.violations.map(({ control, severity, disputed, eventIds }) => ({
     control,
     severity,
+    disputed,
     event_id: eventIds[0],
   }));
   return {
@@ -68,4 +60,9 @@ export function turnRow(turn: SessionTurnAnswer): Row {
     violations: violations.length > 0 ? violations : null,
     answer: JSON.stringify(turn),
   };
+}
+
+export function reviewRow(review: Review): Row {
+  const { eventId, sessionId, status, at } = review;
+  return { id: eventId, session_id: sessionId, status, at, review: JSON.stringify(review) };
 }

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
 import { sessionTurnAnswers } from '#lib/domain/answers';
-import { groupBy } from '#lib/domain/events';
+import { extended, groupBy } from '#lib/domain/events';
 import { extendOccurrences, type SessionOccurrence } from '#lib/domain/findings';
-import { cellsOf, type Session, type SessionStep } from '#lib/domain/policy';
+import { callShareOf, callStatusOf, cellsOf, type Counts, type Session, type SessionStep } from '#lib/domain/policy';
 import { textArray, type Database } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
-import { sessionRow, turnRow, type Row } from './rows.js';
+import { reviewRow, sessionRow, turnRow, type Row } from './rows.js';
 
 /** A step that either extends the stored session, or folds it again from its first event. */
 export interface Change {
@@ -32,23 +32,38 @@ async function addCounts(tx: Database, table: string, key: string, rows: Row[]):
     on conflict (${sql.raw(key)}) do update set count = stored.count + excluded.count`.execute(tx);
 }
 
-function dayRows({ summary }: Session, sign: number): Row[] {
-  return cellsOf(summary).flatMap(({ day, actor, policyVersion, counts }) =>
-    Object.entries(counts).map(([measure, count]) => ({
-      day,
-      actor: actor ?? '',
-      policy_version: policyVersion ?? '',
-      measure,
-      count: sign * count,
-    })),
+const countRows = (key: Row, counts: Counts, sign: number): Row[] =>
+  Object.entries(counts).map(([measure, count]) => extended(key, { measure, count: sign * count }));
+
+function dayRows(session: Session, sign: number): Row[] {
+  const { standing, beganAt } = callStatusOf(session);
+  const cells = standing === 'COUNTED' ? cellsOf(session.summary, beganAt.slice(0, 10)) : [];
+  return cells.flatMap(({ day, actor, policyVersion, counts }) =>
+    countRows({ day, actor: actor ?? '', policy_version: policyVersion ?? '' }, counts, sign),
   );
 }
+
+function callRows(session: Session, sign: number): Row[] {
+  const { day, whole, actors } = callShareOf(session);
+  return [
+    ...countRows({ by_actor: false, day, actor: '' }, whole, sign),
+    ...actors.flatMap(({ actor, counts }) => countRows({ by_actor: true, day, actor: actor ?? '' }, counts, sign)),
+  ];
+}
+
+/** Takes back what each session added to some counts, and adds what it does now. */
+const changesIn = (changes: Change[], rowsOf: (session: Session, sign: number) => Row[]): Row[] =>
+  changes.flatMap(({ before, step }) => [
+    ...(before.eventCount > 0 ? rowsOf(before, -1) : []),
+    ...rowsOf(step.session, 1),
+  ]);
 
 /** Removes the rows of these sessions, all but their turns, and returns what the finding rules had seen in them. */
 async function takeOut(tx: Database, ids: string[]): Promise<SessionOccurrence[]> {
   if (ids.length === 0) return [];
   const { rows } = await sql<{ occurrence: string }>`
-    with removed as (delete from sessions where id = any(${textArray(ids)}))
+    with removed as (delete from sessions where id = any(${textArray(ids)})),
+      reviews as (delete from session_reviews where session_id = any(${textArray(ids)}))
     delete from session_occurrences where session_id = any(${textArray(ids)}) returning occurrence`.execute(tx);
   return rows.map(({ occurrence }) => JSON.parse(occurrence) as SessionOccurrence);
 }
@@ -61,8 +76,13 @@ export async function saveSessions(tx: Database, changes: Change[]): Promise<voi
   );
   await insertRows(tx, 'sessions', steps.map(sessionRow));
   await insertRows(tx, 'session_turns', steps.flatMap(sessionTurnAnswers).map(turnRow));
-  const days = changes.flatMap(({ before, step }) => [...dayRows(before, -1), ...dayRows(step.session, 1)]);
-  await addCounts(tx, 'policy_days', 'day, actor, policy_version, measure', days);
+  await insertRows(
+    tx,
+    'session_reviews',
+    steps.flatMap(({ session }) => session.reviews.map(reviewRow)),
+  );
+  await addCounts(tx, 'policy_days', 'day, actor, policy_version, measure', changesIn(changes, dayRows));
+  await addCounts(tx, 'call_days', 'by_actor, day, actor, measure', changesIn(changes, callRows));
 
   const earlier = groupBy(removed, ({ sessionId }) => sessionId);
   const added = steps.flatMap((step) => {
@@ -73,8 +93,14 @@ export async function saveSessions(tx: Database, changes: Change[]): Promise<voi
     tx,
     'session_occurrences',
     added.map((occurrence) => {
-      const { sessionId, fingerprint, at } = occurrence;
-      return { session_id: sessionId, fingerprint, at, occurrence: JSON.stringify(occurrence) };
+      const { sessionId, fingerprint, at, receivedAt } = occurrence;
+      return {
+        session_id: sessionId,
+        fingerprint,
+        at,
+        received_at: receivedAt,
+        occurrence: JSON.stringify(occurrence),
+      };
     }),
   );
   await addCounts(tx, 'session_problems', 'fingerprint', [

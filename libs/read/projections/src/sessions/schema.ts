@@ -1,16 +1,19 @@
-import { ACTIONS } from '#lib/domain/policy';
+import { ACTIONS, CONTROLS } from '#lib/domain/policy';
 
 // No table holds speech. Queries read `session`, `answer` and `occurrence`, which are JSON; the other columns are for
 // finding rows, and for the views.
 
 export const SESSION_TABLES = [
-  // A session of rejections alone has no `began_at`, and is in no listing.
   `create table sessions (
     id text collate "C" primary key,
     event_count int8 not null,
     last_event_id uuid not null,
     rules_revision int4 not null,
-    began_at timestamptz,
+    began_at timestamptz not null,
+    standing text not null,
+    coverage text not null,
+    violated_controls text[] not null,
+    reviewed_controls text[] not null,
     tags text[] not null,
     awaited_policies text[],
     started_at timestamptz,
@@ -25,7 +28,7 @@ export const SESSION_TABLES = [
     opt_out_requested boolean,
     replay_status text,
     session text not null)`,
-  `create index on sessions (began_at)`,
+  `create index on sessions (began_at, id)`,
   `create index on sessions using gin (tags)`,
   `create index on sessions using gin (awaited_policies) where awaited_policies is not null`,
   `create table session_refolds (id text collate "C" primary key, length int8 not null)`,
@@ -59,32 +62,65 @@ export const SESSION_TABLES = [
     count int8 not null,
     primary key (day, actor, policy_version, measure)) with (fillfactor = 70)`,
 
+  // A call with two actors counts for each, so the rows of all calls cannot be summed from theirs.
+  `create table call_days (
+    by_actor boolean,
+    day text collate "C",
+    actor text collate "C",
+    measure text collate "C",
+    count int8 not null,
+    primary key (by_actor, day, actor, measure)) with (fillfactor = 70)`,
+
+  `create table session_reviews (
+    id uuid primary key,
+    session_id text collate "C" not null,
+    status text not null,
+    at text collate "C" not null,
+    review text not null)`,
+  `create index on session_reviews (session_id)`,
+  `create index on session_reviews (status, at, id)`,
+
   `create table session_problems (fingerprint text collate "C" primary key, count int8 not null)`,
   `create table session_occurrences (
     session_id text collate "C",
     fingerprint text collate "C",
     at text collate "C" not null,
+    received_at text collate "C" not null,
     occurrence text not null,
     primary key (session_id, fingerprint))`,
   `create index on session_occurrences (fingerprint, at, session_id)`,
+  `create index on session_occurrences (fingerprint, received_at)`,
 ];
 
 const total = (measures: string): string => `coalesce(sum(count) filter (where measure like '${measures}'), 0)::int8`;
+
+const COUNTED_TURNS = `session_turns join sessions on id = session_id and standing = 'COUNTED'`;
 
 export const SESSION_VIEWS = {
   sessions: `
     select id as session_id, began_at, started_at, turn_count as turns, violation_count as violations, actors,
       policy_versions, disclosure, seconds_to_disclosure, disclosed_before_protected_data, human_requested,
-      opt_out_requested, replay_status
-    from sessions where began_at is not null`,
+      opt_out_requested, replay_status, coverage, violated_controls, reviewed_controls
+    from sessions where standing = 'COUNTED'`,
   session_turns: `
     select session_id, number as turn, request_id, at, received_at, recorded, actor, speaker, policy_version, action,
       reason_code, partial_failure
-    from session_turns`,
+    from ${COUNTED_TURNS}`,
   violations: `
-    select session_id, number as turn, at, received_at, actor, policy_version, control, severity, event_id
-    from session_turns, json_to_recordset(violations) as violation (control text, severity text, event_id uuid)
+    select session_id, number as turn, at, received_at, actor, policy_version, control, severity, event_id,
+      began_at, disputed
+    from ${COUNTED_TURNS},
+      json_to_recordset(violations) as violation (control text, severity text, event_id uuid, disputed boolean)
     where violations is not null`,
+  daily_calls: `
+    select day::date, nullif(actor, '') as actor, control,
+      ${total('judged')} as judged,
+      ${['violated', 'reviewed'].map((name) => `coalesce(sum(count) filter (where measure = '${name} ' || coalesce(control, '*')), 0)::int8 as ${name}`).join(', ')},
+      ${total('unread')} as not_fully_read,
+      ${total('rejected')} as rejected,
+      ${total('withdrawn')} as withdrawn
+    from call_days, unnest(array[null, '${CONTROLS.join("', '")}']) as control
+    where by_actor and count <> 0 group by 1, 2, 3`,
   daily_safety: `
     select day::date, nullif(actor, '') as actor, nullif(policy_version, '') as policy_version,
       ${total('sessions')} as sessions,

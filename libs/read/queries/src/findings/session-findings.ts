@@ -8,11 +8,12 @@ export type OccurrenceKey = [at: string, id: string];
 const parse = ({ occurrence }: { occurrence: string }): SessionOccurrence =>
   JSON.parse(occurrence) as SessionOccurrence;
 
-/** Two index probes for each problem, however many sessions show it. */
+/** Three index probes for each problem, however many sessions show it. */
 export async function sessionProblems(db: Database): Promise<Problem[]> {
-  const { rows } = await sql<{ count: number; occurrence: string; first_at: string }>`
+  const { rows } = await sql<{ count: number; occurrence: string; first_at: string; received_at: string }>`
     select p.count, latest.occurrence, (
-      select min(at) from read_models.session_occurrences where fingerprint = p.fingerprint) as first_at
+      select min(at) from read_models.session_occurrences where fingerprint = p.fingerprint) as first_at, (
+      select max(received_at) from read_models.session_occurrences where fingerprint = p.fingerprint) as received_at
     from read_models.session_problems p cross join lateral (
       select occurrence from read_models.session_occurrences where fingerprint = p.fingerprint
       order by at desc, session_id desc limit 1) latest`.execute(db);
@@ -29,7 +30,7 @@ export async function sessionProblems(db: Database): Promise<Problem[]> {
       latest: occurrenceInSession(latest),
       resolvedIn: null,
       evidenceReceivedAt: null,
-      latestReceivedAt: null,
+      latestReceivedAt: row.received_at,
     };
   });
 }
