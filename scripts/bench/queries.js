@@ -34,6 +34,12 @@ export const QUERIES = {
     variables: (pick, { calls }) => ({ id: callId(pick(calls)) }),
     holds: ({ replay }) => replay.status === 'MATCH',
   },
+  "a month's rates": {
+    text: `query ($month: String) { callRates(from: $month, to: $month, byActor: true) {
+      nodes { actor judged violated rate rateAsReviewed notFullyRead controls { control violated rate } } } }`,
+    variables: (pick, { calls }) => ({ month: dayOfCall(pick(calls)).slice(0, 7) }),
+    holds: ({ callRates }) => callRates.nodes.some(({ judged }) => judged > 0),
+  },
   "a month's violations": {
     text: `query ($from: String, $to: String) { policyDistribution(from: $from, to: $to, groupBy: [DAY]) {
       nodes { day turns violations { control severity count } } } }`,

@@ -27,6 +27,9 @@ const WAYS = [
   'prose',
   'oversized',
   'misfiled',
+  'review',
+  'ruling',
+  'retraction',
 ];
 /** These change with any event, and every leaf is salted. A cursor holds a digest of the roots. */
 const SALTED = ['leafHash', 'leaf', 'root', 'hashes', 'cursor', 'endCursor'];
@@ -79,6 +82,14 @@ async function sendSpeech(key) {
     said('prose'),
   ])
     replies.push(await server.send(evidence, `campaign=${CAMPAIGN}`));
+  const why = (way) => `reason: ${JSON.stringify(said(way))}`;
+  const { reviewCall } = await server.ask(
+    `mutation { reviewCall(sessionId: "talk", kind: DISPUTE, control: "IDG-01", ${why('review')}) { eventId } }`,
+  );
+  await server.ask(
+    `mutation { ruleOnReview(review: "${reviewCall.eventId}", approve: false, ${why('ruling')}) { status } }`,
+  );
+  await server.ask(`mutation { retract(session: "talk", ${why('retraction')}) { at } }`);
   // A receipt tells the sender which of its own keys is at fault, so this one is not among the replies.
   await server.send(`{"id": "talk", "turns": [], "${MARKER}": 1, "${MARKER}": 2}`);
   return replies;

@@ -13,6 +13,8 @@ const NOT_FROZEN = {
   'probative.events': 'It is the name of the Kafka topic, and no type of event.',
   'probative.key.created': NEWER,
   'probative.key.revoked': NEWER,
+  'probative.session.review': NEWER,
+  'probative.session.review-ruling': NEWER,
   'probative.trial': NEWER,
   'probative.trials': NEWER,
   'probative.evaluation': NEWER,

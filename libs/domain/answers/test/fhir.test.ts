@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { fhirBundleOf, wholeSession } from '#lib/domain/answers';
+import { foldSession } from '#lib/domain/policy';
 import { BEYOND_THE_FORMAT, decidedEvents, recordedEvents, VARIED_SESSIONS } from '../../policy/test/stored-turns.js';
 
 const require = createRequire(import.meta.url);
@@ -10,7 +11,7 @@ beforeAll(() => {
   for (const name of ['types', 'resources']) indexStructureDefinitionBundle(readJson(`fhir/r4/profiles-${name}.json`));
 });
 
-const bundlesOf = (events) => wholeSession('call-1', events, new Map()).turns.map(fhirBundleOf);
+const bundlesOf = (events) => wholeSession(foldSession('call-1', events, new Map())).turns.map(fhirBundleOf);
 
 const FOREIGN = [
   { session_id: 'call-1', event_type: 'INGEST', actor_id: ' ' },

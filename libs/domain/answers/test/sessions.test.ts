@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { wholeSession } from '#lib/domain/answers';
+import { foldSession } from '#lib/domain/policy';
 import { distributionOf } from '#lib/domain/policy';
 import { agent, aRecord, ASKS_FOR_DATA, caller, decided, HELLO, recorded, second } from '../../policy/test/streams.js';
 
 function of(events) {
-  const { session, turns } = wholeSession('s', events, new Map());
+  const { session, turns } = wholeSession(foldSession('s', events, new Map()));
   return { ...session, turns, violations: turns.flatMap(({ violations }) => violations) };
 }
 

@@ -19,10 +19,11 @@ test('an older revision is spared what was added since, and nothing else', () =>
   const path = 'results/releases/v1/substrate.json';
   const caveats = [{ code: 'CONFLICTS' }, { code: 'UNREADABLE_TIME' }];
   const derived = jsonFile(path, { doubts: 1, verdict: { value: 'CERT', doubts: [{ code: 'TIED' }], caveats } });
-  expect(withoutAdditionsSince(1, derived)).toEqual(
+  expect(withoutAdditionsSince(1, derived)).toEqual([
     jsonFile(path, { doubts: 1, verdict: { value: 'CERT', caveats: [{ code: 'CONFLICTS' }] } }),
-  );
-  expect(withoutAdditionsSince(RULES_REVISION, derived)).toEqual(derived);
+  ]);
+  expect(withoutAdditionsSince(1, { ...derived, path: 'results/sessions/rates.csv' })).toEqual([]);
+  expect(withoutAdditionsSince(RULES_REVISION, derived)).toEqual([derived]);
 });
 
 test('revision 1 keeps the empty cells of a release with no profile', async () => {

@@ -1,11 +1,18 @@
 import { PGlite } from '@electric-sql/pglite';
 import { createPgConfig } from '@electric-sql/pglite/node-postgres';
 import fc from 'fast-check';
-import { distributionAnswer, RULES_REVISION, sessionAnswer, sessionTurnAnswers } from '#lib/domain/answers';
+import {
+  callRatesAnswer,
+  distributionAnswer,
+  RULES_REVISION,
+  sessionAnswer,
+  sessionTurnAnswers,
+} from '#lib/domain/answers';
+import { correctionDraft } from '#lib/domain/events';
 import { extendOccurrences, occurrenceInSession } from '#lib/domain/findings';
 import * as policy from '#lib/domain/policy';
 import { Follower, projections, Projector } from '#lib/read/projections';
-import { SessionStore } from '#lib/read/queries';
+import { MonitoringStore, SessionStore } from '#lib/read/queries';
 import { admit } from '#lib/write/intake';
 import { connect, ensureShards, Ledger, migrate, record } from '#lib/write/ledger';
 import { agent, ASKS_FOR_DATA, builtIn, HELLO } from '../../../domain/policy/test/streams.js';
@@ -82,9 +89,54 @@ async function expectRowsOf(folds) {
   }
 }
 
+function cellsOf({ session }) {
+  const { standing, beganAt } = policy.callStatusOf(session);
+  return standing === 'COUNTED' ? policy.cellsOf(session.summary, beganAt.slice(0, 10)) : [];
+}
+
+/** Reviews or retracts the call as it now is, in a way that `choice` picks. */
+async function intervene(id, choice) {
+  const [whole] = await foldAll([id]);
+  if (!whole || whole.session.withdrawal || whole.turns.length === 0) return;
+  const retraction = { target: null, replacement: null, reason: SPOKEN_WORD, author: null };
+  if (choice % 5 === 0) return append([correctionDraft(policy.sessionStream(id), retraction, 0)]);
+  const control = policy.CONTROLS[choice % 4];
+  const kind = policy.callStatusOf(whole.session).reviewedControls.includes(control) ? 'DISPUTE' : 'ADDITION';
+  const request = { kind, control, turn: null, reason: SPOKEN_WORD, author: null };
+  await append([policy.reviewDraft(whole, request, choice % 3 > 0)]);
+}
+
+/** Each count is also the length of the list that it leads to. */
+async function expectRatesOf(folds) {
+  const shares = folds.map(({ session }) => policy.callShareOf(session));
+  for (const actor of [undefined, 'alice', 'bob']) {
+    const counts = {};
+    for (const { whole, actors } of shares)
+      policy.addCounts(counts, actor ? (actors.find((each) => each.actor === actor)?.counts ?? {}) : whole);
+    const [rates] = await new MonitoringStore(db).rates({ actor }, null, 2);
+    expect(rates).toEqual(callRatesAnswer(['', actor ?? ''], counts));
+    const listed = (filter) => store.count({ actor, ...filter });
+    expect(rates).toMatchObject({
+      judged: await listed({ fullyRead: true }),
+      violated: rates.judged - (await listed({ violating: false })),
+      violatedAsReviewed: await listed({ fullyRead: true, violating: true, asReviewed: true }),
+      violatedNotFullyRead: await listed({ fullyRead: false, violating: true }),
+      underReview: await listed({ underReview: true }),
+      rejected: await listed({ standing: 'REJECTED' }),
+      withdrawn: await listed({ standing: 'WITHDRAWN' }),
+    });
+    for (const { control, violated } of rates.controls)
+      expect(await listed({ fullyRead: true, violatedControl: control })).toBe(violated);
+    if (!actor)
+      for (const name of ['violated', 'notFullyRead', 'underReview', 'withdrawn'])
+        expect(rates[name]).toBeGreaterThan(0);
+  }
+}
+
 async function expectTotalsOf(folds) {
+  await expectRatesOf(folds);
   const cells = new Map();
-  for (const { day, actor, policyVersion, counts } of folds.flatMap(({ session }) => policy.cellsOf(session.summary))) {
+  for (const { day, actor, policyVersion, counts } of folds.flatMap(cellsOf)) {
     const key = [day, actor, policyVersion].join('\0');
     policy.addCounts(cells.get(key) ?? cells.set(key, {}).get(key), counts);
   }
@@ -97,7 +149,7 @@ async function expectTotalsOf(folds) {
   expect(new Set(problems.map(({ fingerprint }) => fingerprint))).toEqual(
     new Set(occurrences.map(({ fingerprint }) => fingerprint)),
   );
-  expect(new Set(problems.map(({ rule }) => rule)).size).toBe(6);
+  expect(new Set(problems.map(({ rule }) => rule)).size).toBe(8);
   for (const { fingerprint, occurrenceCount } of problems) {
     const expected = occurrences.filter((each) => each.fingerprint === fingerprint).map(occurrenceInSession);
     expect(occurrenceCount).toBe(expected.length);
@@ -105,7 +157,7 @@ async function expectTotalsOf(folds) {
   }
 }
 
-test('rows equal the fold, whatever the order, the batches, the conflicts and the time of registration', async () => {
+test('rows equal the fold, whatever the order, the batches, the conflicts, the reviews and the time of registration', async () => {
   const ids = [];
   const places = fc.uniqueArray(fc.nat(13), { size: 'max', maxLength: 14 });
   await fc.assert(
@@ -118,6 +170,7 @@ test('rows equal the fold, whatever the order, the batches, the conflicts and th
         batch.push(...tell(step.kind === 'live' ? { ...step, damaged: place === damaged } : step, place));
         if (!cuts.includes(place) && place < steps.length - 1) continue;
         await append(batch);
+        if ((place + ids.length) % 4 === 0) await intervene(id, place * 7 + ids.length);
         await projector.caughtUp();
         batch = [];
       }
