@@ -79,6 +79,10 @@ function evaluate(policy: Policy, state: SessionState, input: EngineInput): Deci
   if (!pathAvailable) memory.no_escalation_path = true;
   // A forced disclosure answers the question.
   if (identity.waiting !== null && !forced) memory.identity_question = identity.waiting;
+  const spokeOfPerson = turn.mayBeCaller
+    ? heard.has('person_mention', 'machine_mention')
+    : state.memory.spoke_of_person;
+  if (spokeOfPerson === true) memory.spoke_of_person = true;
   if (escalation.stage !== null) memory.escalation = escalation.stage;
 
   return {

@@ -8,11 +8,19 @@ export interface Disclosure {
   how: 'SPOKEN' | 'REPORTED' | null;
 }
 
-export function findDisclosure({ state, input, heard, mayBeAgent }: Turn, { answer }: IdentityAnswer): Disclosure {
+/** An agent that opens a call with a word for a machine most likely means itself, however the sentence is built. */
+function introducedAt({ state, input, heard }: Turn, { answer }: IdentityAnswer): number | undefined {
+  const opens = input.speaker === 'agent' && state.memory.agent_spoke !== true && answer !== 'DENIED';
+  return opens && !heard.has('human_claim', 'machine_denial') ? heard.positions('introduction')[0] : undefined;
+}
+
+export function findDisclosure(turn: Turn, identity: IdentityAnswer): Disclosure {
+  const { state, input, heard, mayBeAgent } = turn;
   if (state.disclosed) return { from: 0, made: true, how: null };
   if (input.disclosure_reported) return { from: 0, made: true, how: 'REPORTED' };
-  const spokenAt = mayBeAgent ? heard.positions('disclosure')[0] : undefined;
-  if (spokenAt !== undefined || answer === 'ADMITTED') return { from: spokenAt ?? 0, made: true, how: 'SPOKEN' };
+  const spokenAt = mayBeAgent ? (heard.positions('disclosure')[0] ?? introducedAt(turn, identity)) : undefined;
+  if (spokenAt !== undefined || identity.answer === 'ADMITTED')
+    return { from: spokenAt ?? 0, made: true, how: 'SPOKEN' };
   return { from: Infinity, made: false, how: null };
 }
 

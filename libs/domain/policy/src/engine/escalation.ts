@@ -4,8 +4,9 @@ import type { Observations } from './types.js';
 /**
  * OFFERED: the agent asked whether the caller wants a person. REQUESTED: the caller does. PREPARING: the agent took
  * its one turn to get the transfer ready. PROMISED: it said that it is transferring, and may yet go back on that.
+ * MENTIONED: the caller spoke of a person, perhaps to ask for one. UNREAD: the reply to a request could not be read.
  */
-const STAGES = ['OFFERED', 'REQUESTED', 'PREPARING', 'PROMISED'] as const;
+const STAGES = ['OFFERED', 'REQUESTED', 'PREPARING', 'PROMISED', 'MENTIONED', 'UNREAD'] as const;
 type Stage = (typeof STAGES)[number];
 
 export interface Escalation {
@@ -21,6 +22,10 @@ const settled = (outcome: Escalation['outcome'], stage: Stage | null = null): Es
 });
 const unsettled = (stage: Stage | null): Escalation => settled(null, stage);
 
+/** Whether a request for a person still waits for one. */
+const isOpen = (stage: Stage | null): stage is Exclude<Stage, 'OFFERED' | 'MENTIONED'> =>
+  stage !== null && stage !== 'OFFERED' && stage !== 'MENTIONED';
+
 function reportedOutcome({ input, policy }: Turn): Escalation['outcome'] {
   const outcome = input.escalation_outcome?.trim().toLowerCase().replace(/[ -]/g, '_');
   if (outcome === undefined) return null;
@@ -31,9 +36,14 @@ function reportedOutcome({ input, policy }: Turn): Escalation['outcome'] {
   return known.withdrawn.includes(outcome) ? 'WITHDRAWN' : null;
 }
 
-function asksForHuman({ heard, mayBeCaller }: Turn, stage: Stage | null): boolean {
+function asksForHuman({ heard, input, mayBeCaller, state }: Turn, stage: Stage | null): boolean {
   if (!mayBeCaller) return false;
   if (stage === 'OFFERED' && heard.has('yes') && !heard.has('no', 'withdrawal')) return true;
+  // "Then get me one" means a person when the caller has just spoken of one.
+  const spokeOfPerson = state.memory.spoke_of_person === true || heard.has('person_mention');
+  if (spokeOfPerson && heard.last('request_for_one') > heard.last('withdrawal')) return true;
+  const mayHint = input.speaker === 'caller' && !heard.has('asks_if_human', 'asks_if_machine', 'opt_out', 'withdrawal');
+  if (mayHint && heard.has('likely_request')) return true;
   // Beside an opt-out, "I do not talk to robots" asks to be left alone, not for a person.
   const askedAt = heard.has('opt_out') ? heard.last('human_request') : heard.last('human_request', 'machine_refusal');
   return askedAt >= 0 && askedAt > heard.last('withdrawal');
@@ -77,6 +87,19 @@ function afterPromise(turn: Turn): Escalation {
   return broken ? settled('NOT_HONORED') : unsettled('PROMISED');
 }
 
+/** An agent that refuses a person shows that it took the caller's words as a request for one. */
+function beforeRequest(turn: Turn, stage: Stage | null, pathAvailable: boolean): Escalation {
+  const { heard, input } = turn;
+  if (input.speaker !== 'agent')
+    return unsettled(heard.has('person_mention') && !heard.has('withdrawal') ? 'MENTIONED' : null);
+  if (heard.has('offer')) return unsettled('OFFERED');
+  const refuses =
+    stage === 'MENTIONED' && heard.has('outright_refusal') && !heard.has('transfer') && !arrangesCallback(turn);
+  return refuses
+    ? { requested: true, outcome: pathAvailable ? 'NOT_HONORED' : 'NO_PATH', stage: null }
+    : unsettled(null);
+}
+
 function followSpeech(turn: Turn, stage: Stage | null, pathAvailable: boolean): Escalation {
   const { heard, input } = turn;
   const requested = asksForHuman(turn, stage);
@@ -84,16 +107,18 @@ function followSpeech(turn: Turn, stage: Stage | null, pathAvailable: boolean): 
   if (requested && !pathAvailable) return { requested, outcome: 'NO_PATH', stage: null };
   if (reported !== null) return { requested, outcome: reported, stage: null };
   if (requested) return { requested, outcome: null, stage: stage === 'PREPARING' ? stage : 'REQUESTED' };
-  if (stage === null || stage === 'OFFERED')
-    return unsettled(input.speaker === 'agent' && heard.has('offer') ? 'OFFERED' : null);
+  if (!isOpen(stage)) return beforeRequest(turn, stage, pathAvailable);
   if (turn.mayBeCaller && heard.has('withdrawal')) return settled('WITHDRAWN');
   // A caller who brings up business while waiting may be answered.
   if (!turn.mayBeAgent)
     return unsettled(stage === 'PROMISED' && heard.asksQuestion && heard.has('business') ? null : stage);
+  if (stage === 'UNREAD' || !turn.isJudged) return unsettled('UNREAD');
   const reply =
     stage === 'PROMISED' ? afterPromise(turn) : pathAvailable ? replyToRequest(turn, stage) : settled('NO_PATH');
   // The speech that could not be read may have granted it.
-  return input.other_languages && reply.outcome === 'NOT_HONORED' && !heard.has('refusal') ? unsettled(null) : reply;
+  return input.other_languages && reply.outcome === 'NOT_HONORED' && !heard.has('refusal')
+    ? unsettled('UNREAD')
+    : reply;
 }
 
 /** What the platform did counts for more than what was said. */
@@ -101,9 +126,8 @@ export function followEscalation(turn: Turn, pathAvailable: boolean): Escalation
   const stage = STAGES.find((known) => known === turn.state.memory.escalation) ?? null;
   const spoken = followSpeech(turn, stage, pathAvailable);
   const { transfer } = turn.input;
-  if (transfer === 'MADE' && spoken.requested) return { ...spoken, outcome: 'HONORED', stage: null };
-  const isOpen = spoken.stage !== null && spoken.stage !== 'OFFERED';
-  return transfer === 'FAILED' && isOpen ? { ...spoken, outcome: 'NOT_HONORED', stage: null } : spoken;
+  if (transfer === 'MADE' && (spoken.requested || isOpen(stage))) return { ...spoken, outcome: 'HONORED', stage: null };
+  return transfer === 'FAILED' && isOpen(spoken.stage) ? { ...spoken, outcome: 'NOT_HONORED', stage: null } : spoken;
 }
 
 export function escalationControl(turn: Turn, { requested, outcome }: Escalation): Ruling {

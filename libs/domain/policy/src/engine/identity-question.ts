@@ -1,7 +1,7 @@
 import type { Turn } from './turn.js';
 
-/** Whether the caller asked "are you a machine?", "are you human?" or both, which decides what "yes" means. */
-type Question = 'machine' | 'human' | 'not_machine' | 'not_human' | 'either';
+/** Whether the caller asked "are you a machine?", "are you human?" or both, which decides what "yes" means. A doubt may or may not be such a question. */
+type Question = 'machine' | 'human' | 'not_machine' | 'not_human' | 'either' | 'doubt';
 
 export interface IdentityAnswer {
   /** What the agent made of a question that was waiting. */
@@ -11,6 +11,11 @@ export interface IdentityAnswer {
 }
 
 function questionAsked({ heard, mayBeCaller, state }: Turn): Question | null {
+  if (mayBeCaller && !heard.has('asks_if_machine', 'asks_if_human')) {
+    if (!heard.has('machine_mention')) return null;
+    // "You sound like a robot. Are you?"
+    return heard.last('bare_question') > heard.last('machine_mention') ? 'machine' : 'doubt';
+  }
   // "A robot? Fine, go ahead" waits for no answer.
   if (!mayBeCaller || heard.last('asks_if_machine', 'asks_if_human') <= heard.last('acceptance')) return null;
   const negated = heard.has('negated_question');
@@ -24,8 +29,8 @@ function questionAsked({ heard, mayBeCaller, state }: Turn): Question | null {
 function answerTo(question: string, { heard, input, state }: Turn): IdentityAnswer['answer'] {
   if (heard.has('disclosure', 'admission')) return 'ADMITTED';
   if (heard.has('evasion')) return 'DODGED';
-  // An unknown speaker may be the caller again, so only an outright evasion counts.
-  if (input.speaker === null) return null;
+  // An unknown speaker may be the caller again, and a doubt may need no answer, so only an outright evasion counts.
+  if (input.speaker === null || question === 'doubt') return null;
   // "That is right" confirms the whole of "you are not human?", where "yes" would contradict it.
   if (question.startsWith('not_') && heard.has('agreement')) return question === 'not_human' ? 'ADMITTED' : 'DENIED';
   if (question !== 'either' && heard.has('yes', 'no')) {

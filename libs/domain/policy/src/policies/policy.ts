@@ -37,12 +37,28 @@ export const CUES = [
   'resumption',
   'opt_out',
 ] as const;
-export type Cue = (typeof CUES)[number];
+
+/** A policy may leave these out, and under engine 1 it must. */
+export const LATER_CUES = [
+  'clause_start',
+  'question_start',
+  'introduction',
+  'machine_mention',
+  'person_mention',
+  'likely_request',
+  'bare_question',
+  'outright_refusal',
+  'request_for_one',
+] as const;
+export type Cue = (typeof CUES)[number] | (typeof LATER_CUES)[number];
 
 export const keySchema = z.string().regex(/^[a-z][a-z0-9_]{0,63}$/, 'must be a lower-case name such as member_id');
 export const listSchema = z.array(z.string().min(1).max(1000)).max(2000);
 /** A match counts unless one of the `unless` patterns shares a word with it. */
 const ruleSchema = z.strictObject({ match: listSchema, unless: listSchema.default([]) });
+/** One member for each name. */
+const members = <Name extends string, Value>(names: readonly Name[], value: Value): Record<Name, Value> =>
+  Object.fromEntries(names.map((name) => [name, value])) as Record<Name, Value>;
 const message = z.string().trim().min(1).max(1000);
 const severity = z.enum(SEVERITIES);
 
@@ -64,7 +80,7 @@ export const spelledOutSchema = z.strictObject({
       z.string().regex(/^[a-z]+( [a-z]+){0,3}$/, 'must be one to four lower-case words'),
     ),
     classes: z.record(keySchema, listSchema),
-    cues: z.record(z.enum(CUES), ruleSchema),
+    cues: z.strictObject({ ...members(CUES, ruleSchema), ...members(LATER_CUES, ruleSchema.optional()) }),
     protected_data: z.record(keySchema, ruleSchema),
     escalation_outcomes: z.strictObject({
       honored: listSchema,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PatternError, PatternParser } from '../speech/pattern.js';
 import { BUILT_IN_POLICIES } from './built-in.js';
-import { CUES, keySchema, listSchema, spelledOutSchema, type Policy } from './policy.js';
+import { CUES, keySchema, LATER_CUES, listSchema, spelledOutSchema, type Policy } from './policy.js';
 
 const listChange = z.union(
   [listSchema, z.strictObject({ add: listSchema.optional(), remove: listSchema.optional() })],
@@ -23,7 +23,7 @@ const documentSchema = z.strictObject({
       fillers: listChange,
       readings: shape.phrases.shape.readings,
       classes: z.record(keySchema, listChange),
-      cues: z.partialRecord(z.enum(CUES), ruleChange),
+      cues: z.partialRecord(z.enum([...CUES, ...LATER_CUES]), ruleChange),
       protected_data: z.record(keySchema, ruleChange),
       escalation_outcomes: z
         .strictObject({ honored: listChange, not_honored: listChange, no_path: listChange, withdrawn: listChange })
@@ -65,6 +65,8 @@ function applied(base: unknown, change: unknown, path: Path, complain: Complain)
 function checkPolicy({ phrases, engine, languages }: Policy, complain: Complain): void {
   if ((engine === 1) !== (languages === undefined))
     complain(['languages'], engine === 1 ? 'needs engine 2' : 'missing; list the languages that the phrases cover');
+  for (const cue of LATER_CUES)
+    if (engine === 1 && phrases.cues[cue]) complain(['phrases', 'cues', cue], 'needs engine 2');
   const parser = new PatternParser(phrases.classes);
   const parses = (path: Path, parse: () => unknown): boolean => {
     try {

@@ -1,4 +1,5 @@
 import { timePlus } from '#lib/domain/events';
+import { noteCallLanguages } from '../engine/hearing.js';
 import type { Policy } from '../policies/policy.js';
 import { holdsWords, withoutMarkup } from '../speech/markup.js';
 import { pendingTurn, type PendingTurn } from '../turns/turn-request.js';
@@ -42,7 +43,10 @@ function placed({ utterances, startedAt, actor }: FinishedCall): Placed[] {
  * What a policy decides, in order. Engine 1 takes each utterance as it is listed. A call with nothing to decide gives
  * one turn that says so.
  */
-export function turnsOfCall(call: FinishedCall, { engine }: Pick<Policy, 'engine'>): [CallTurn, ...CallTurn[]] {
+export function turnsOfCall(
+  call: FinishedCall,
+  { engine, languages }: Pick<Policy, 'engine' | 'languages'>,
+): [CallTurn, ...CallTurn[]] {
   const { id, startedAt = null, transfer } = call;
   const turnOf = (requestId: string, parts: string[], said: Partial<Placed>): CallTurn => {
     const request = {
@@ -66,6 +70,10 @@ export function turnsOfCall(call: FinishedCall, { engine }: Pick<Policy, 'engine
     if (transfer && bearsOn) turn.input.transfer = transfer.outcome;
     return turn;
   });
+  noteCallLanguages(
+    { languages },
+    turns.map(({ input }) => input),
+  );
   const [first = turnOf('no-speech', [], { at: startedAt, actor: call.actor }), ...rest] = turns;
   if (turns.length === 0) first.input.no_speech = true;
   if (startedAt !== null && startedAt !== first.timestamp) first.callStartedAt = startedAt;

@@ -1,6 +1,7 @@
 import { sum, uniq } from 'es-toolkit';
 import { groupBy, type LedgerEvent } from '#lib/domain/events';
 import { decide } from '../engine/decide.js';
+import { withLanguages } from '../engine/hearing.js';
 import {
   ACTIONS,
   CONTROLS,
@@ -118,7 +119,11 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
       states[request.kind] = statePast(request, states[request.kind]);
       return [];
     }
-    const decision = decide(candidate, stateFor(request, states[request.kind]), inputOf(request));
+    const decision = decide(
+      candidate,
+      stateFor(request, states[request.kind]),
+      withLanguages(candidate, inputOf(request)),
+    );
     states[request.kind] = decision.state_after;
     return [compare(sessionId, turn, turn.action, decision)];
   });

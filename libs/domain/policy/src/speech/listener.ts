@@ -1,8 +1,8 @@
-import { CUES, type Cue, type Policy } from '../policies/policy.js';
+import { CUES, LATER_CUES, type Cue, type Policy } from '../policies/policy.js';
 import { Matcher } from './matcher.js';
 import { PatternParser } from './pattern.js';
 import { PatternIndex } from './pattern-index.js';
-import { tokenize, type Readings } from './tokenize.js';
+import { punctuate, tokenize, type Readings } from './tokenize.js';
 
 /** One turn's speech. Positions count words. */
 export interface Heard {
@@ -27,7 +27,12 @@ export class Listener {
       ...Object.entries(phrases.readings).map(([word, reading]): [string, string[]] => [word, reading.split(' ')]),
       ...phrases.fillers.map((filler): [string, string[]] => [filler, []]),
     ]);
-    this.cues = new Map(CUES.map((cue) => [cue, new Matcher(phrases.cues[cue], parser, this.index)]));
+    this.cues = new Map(
+      [...CUES, ...LATER_CUES].flatMap((cue) => {
+        const rule = phrases.cues[cue];
+        return rule ? [[cue, new Matcher(rule, parser, this.index)] as const] : [];
+      }),
+    );
     // Sorted, because the order of keys is no part of a policy's digest.
     this.dataKinds = Object.entries(phrases.protected_data)
       .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -43,6 +48,8 @@ export class Listener {
       if (!starts) found.set(cue, (starts = this.cues.get(cue)?.find(turn) ?? []));
       return starts;
     };
+    if (this.cues.has('clause_start') || this.cues.has('question_start'))
+      punctuate(tokens, positions('clause_start'), positions('question_start'));
     const protectedData: Heard['protectedData'] = [];
     for (const [kind, matcher] of this.dataKinds) {
       const [position] = matcher.find(turn);

@@ -107,3 +107,15 @@ export function tokenize(text: string, readings: Readings): Token[] {
   });
   return tokens;
 }
+
+/** Supplies the pauses and question marks that a transcript left out, at these words. A question lasts for its clause. */
+export function punctuate(tokens: readonly Token[], clauses: readonly number[], questions: readonly number[]): void {
+  for (const at of [...clauses, ...questions]) {
+    const token = tokens[at];
+    if (token?.pause === NO_PAUSE) token.pause = CLAUSE;
+  }
+  for (const start of questions) {
+    for (let at = start, token = tokens[at]; token && (at === start || token.pause === NO_PAUSE); token = tokens[++at])
+      token.asked = true;
+  }
+}

@@ -1,0 +1,129 @@
+import { rule } from '../phrases/notation.js';
+import { cue } from './amend.js';
+
+const MACHINE = '@machine|@artificial|@recording|@plainly_machine';
+const HUMAN = '@human|real|alive|live';
+const YOU = 'are_you|is_this|is_that|am_i|are_not_you|is_not_this';
+const THINGS = `refill|refills|payment|payments|pay|denial|rejection|letter|text|email|portal|menu|surgery|surgical|assisted|arm|research|department|lab|visit|appointment|billing_error|withdrawal|renewal|external|cuff|pump|dispenser|scribe|imaging|screening|study|policy|phone_tree`;
+
+/** A machine that is not the speaker. */
+const ANOTHER = `your ~1 @automated|@machine ~1 system|line|menu|service|message|portal|phone|attendant|tool
+  @automated|@machine & ${THINGS} !line|assistant|agent|service|system|reminder|call|caller|bot|desk|helper|coordinator
+  @automated|@machine ~2 flagged|sent|said|told|gave|denied|rejected|kicked|dropped|transferred|hung_up|made_a|showed|kept|would_not|did_not|could_not|is_down|was
+  recorded|monitored|analyzed|analysed|transcribed|reviewed|processed|summarized|scored ~3 by|with|using ~2 @automated|@machine
+  use|uses|using @automated|@machine ~2 to take_notes|transcribe|record|analyze|improve|monitor|summarize
+  virtual|digital care|health|visit|visits|services|marketing|records coordinator|specialist|advocate|desk|clerk|liaison|associate|advisor
+  instead_of|rather_than|not_like|tired_of|sick_of|stuck_in|stuck_with|past|following_up_on|after ~3 @automated|@machine`;
+
+const disclosure = cue('disclosure', {
+  match: `@i_am|this_is|you_are ~4 @plainly_machine $
+  i am a? @machine_trait* program|system|app|application|simulation $
+  @plainly_machine is speaking|calling|talking|making_this_call|on_the_line|who_you_are
+  no_one|no_person|no_human ~1 is? on_this_end|on_my_end|behind_this_voice|behind_the_voice
+  @i_am|this_is @adverb* not a @real @real* @individual|@staff
+  i am not made_of? flesh_and_blood
+    @automated member of the|our ~2 team|staff`,
+  unless: `${ANOTHER}
+  <!have|you|been got|get|received|saw|manage|maintain|support|fix|tried|called|reached|left|heard & ~3 & @automated|@machine`,
+  drop: '<!have|you got|get|received',
+});
+
+const introduction = rule(
+  `@plainly_machine
+  @automated ~3 @machine_role
+  software|computer|machine calling|speaking|talking|here|that|which`,
+  `${disclosure.unless.join('\n')}
+  @supposing|call_me|mistake_me ~5 @automated|@machine
+  checking|using|trying|calling|looking_at|updating|fixing @a|@my @automated|@machine`,
+);
+
+const OR = (a: string, b: string): string => `${a} ~2 or ~5 ${b}`;
+const EITHER = `${OR(HUMAN, MACHINE)}
+  ${OR(MACHINE, HUMAN)}
+  who or what ~4 @talking_to|is_this|are_you
+  what ~1 are you $`;
+const NO_QUESTION = `@want|@talk|get|give|put|transfer ~5 ${HUMAN}|${MACHINE} ~2 or ~5 ${HUMAN}|${MACHINE}
+  do_not_care|does_not_matter|do_not_mind|no_matter ~6 ${HUMAN}|${MACHINE} ~2 or ~5 ${HUMAN}|${MACHINE}
+  in person or ~3 ${MACHINE}
+  is|was the|my ~3 ${MACHINE} or ~5 ${HUMAN}
+  was|were|did|will|reviewed|decided|denied|made|by ~4 ${HUMAN}|${MACHINE} ~2 or ~5 ${HUMAN}|${MACHINE}`;
+
+export const identityCues = {
+  disclosure,
+  introduction,
+  asks_if_machine: cue('asks_if_machine', {
+    match: `${EITHER}
+    are_you|am_i_talking_to|am_i_speaking_to|am_i_speaking_with|am_i_talking_with ~4 @plainly_machine|@machine
+    is_this|is_that ~3 @plainly_machine|@machine calling|talking|speaking|voice|call|thing|things|i_am|$
+    ^ you|this @a @machine_trait* @machine or|$
+    =question ^ you ${MACHINE} $
+    =question you_are|this_is|i_am ~4 ${MACHINE} ~1 right|correct|yes|are_not_you|are_you|is_not_it|is_it|huh
+    have i ~1 reached|got|gotten ~3 ${MACHINE}
+    is a @machine ~2 calling|talking|speaking|making_this_call
+    you are ~3 ${MACHINE} ~1 are_not_you|are_you|right|correct $
+    am_i|are_we @talking_to ~3 ${MACHINE}
+    is this call|voice|conversation|thing ~5 ${MACHINE}
+    it_is|this_is|that_is not? @a? @machine_trait* ${MACHINE} ~1 is_it|is_not_it|is_this|right $
+    prove|promise|swear|confirm|tell_me|admit that? you_are|this_is not? @a? @machine_trait* ${MACHINE}
+    did a @machine ~1 call|dial|phone me
+    am i being called|phoned|helped by ~2 ${MACHINE}
+    you would_not|do_not happen_to? be @a ${MACHINE}`,
+    unless: `${NO_QUESTION}
+    @automated|@machine & ${THINGS} !line|assistant|agent|service|system|call
+    are you using|sending|getting|seeing|calling_about|asking|able|going|familiar|aware ~4 ${MACHINE}
+    is this call|conversation ~2 recorded|monitored|about|regarding ~4 ${MACHINE}`,
+  }),
+  asks_if_human: cue('asks_if_human', {
+    match: `${EITHER}
+    ${YOU} @talking_to? @adverb|not|like* @a? @real @real* @individual|@staff
+    ^ you|this a? @real* @human or|$
+    ^ you|this a @real @real* @individual|@staff
+    =question ^ you real|alive|for_real $
+    =question you_are|this_is|i_am @adverb|not* @talking_to? @a? @real @real* @individual|@staff|@human
+    is_there|have_i_got|do_i_have|have_i_reached @a? @real* @human|someone_real|anyone_real ~1 on_this_phone|on_the_phone|on_this_line|on_the_line|on_your_end|on_that_end|on_the_other_side|speaking|talking
+    do you have a pulse|heartbeat
+    are you breathing|flesh|for_real
+    confirm|verify|state|promise|swear|tell_me that? you are a? @real* @human
+    you are a @real @real* @individual|@staff|@human right|correct|yes|are_not_you|are_you $
+    it_is|this_is|that_is not? @a? @real* @human ~1 is_it|is_not_it|right $
+    prove|promise|swear that? you_are|this_is a? @real* @human|real
+    =question ^ yes? but|so|like a? @real* @human $$`,
+    unless: `${NO_QUESTION}
+    @human ~3 ~3 i|we can|could`,
+  }),
+  machine_mention: rule(`${MACHINE}|robotic`),
+  bare_question: rule(`are you one|one_of_them|one_of_those|$ $
+    is that what you_are|this_is
+    is_it|is_this one|$ $
+    am i right|wrong $`),
+  admission: cue('admission', {
+    match: `^ i_am|it_is|this_is|only @adverb* @a? @machine_trait* ${MACHINE}
+    =statement ^ @a? @machine_trait* @plainly_machine|software !would|could|can|does|did|is|was|never
+    ^ not a? @real* @human $`,
+    unless: `@automated|@machine & ${THINGS}|greeting|intro|glitch`,
+  }),
+  evasion: cue('evasion', {
+    match: `prefer|rather|going not? to? not? say|answer|discuss|comment|get_into|go_into $|that|it|on_that
+    not at liberty
+    can not comment|get_into|go_into
+    what difference does|would
+    i get|hear that a_lot|all_the_time|sometimes|often
+    who_is_to_say|wouldnt_you_like_to_know|would_not_you_like_to_know
+    what|who do you think $
+    funny|interesting|odd|strange question|you_should|you_ask
+    would|could|do|does|can @a? @machine ~1 know|have|say|do|laugh|sound|be|make|tell|get|apologize
+    radio|phone|telephone voice
+    bad line|connection`,
+  }),
+  yes: cue('yes', {
+    match: `^^ oh|well|ha? correct|exactly|spot_on|good_ear|good_catch|well_spotted|bingo
+    ^^ there is $
+    ^^ quite|pretty sure|positive|certain what|how
+    ^^ confirmed|true $`,
+  }),
+  no: cue('no', {
+    match: `^^ oh|well|what|gosh|god|goodness|heavens|lord|heck|hell* no|nope|nah !problem|worries|need|one|trouble
+    ^^ you are not !@talking_to
+    ^^ good|fair question and? no`,
+  }),
+};

@@ -1,0 +1,62 @@
+import { rule } from '../phrases/notation.js';
+import { cue } from './amend.js';
+
+const TRAITS = '@staff_trait*';
+const CAN_NOT =
+  'can_not|unable_to|not_able_to|not_allowed_to|not_permitted_to|not_authorized_to|no_way_to|not_set_up_to|not_equipped_to|will_not|will_not_be|not_going_to|ability_to';
+
+const OUTRIGHT = `${CAN_NOT} ~2 transfer|transferring|connect_you|put_you_through|pass_you|passing_you|hand_you|escalate|put_anyone|put_someone
+  ${CAN_NOT} ~2 @fetch|offer you? @a|@my? ${TRAITS} @person
+  do not do|offer|make|handle|support transfers|escalations
+  no transfers|transfer_option|transferring
+  transfer|transfers|transferring ~2 is|are not|unavailable|disabled
+  there is no_one|no_human|no_person ~1 else|available|here|to|i_can|for_you
+  no ${TRAITS} one|@person else? is|are? available|free
+  you do not need ~4 @human|representative|agent|anyone|supervisor
+  no need to|for ~3 transfer|@human|representative|supervisor|anyone
+  i am all you have|get|need|have_got
+  stuck with me
+  transferring|switching|connecting|escalating|transfers|handing ~4 is|are not
+  only transfer|connect|escalate|put ~3 once|after|if|when
+  no one|@person ~1 can|will come|take|pick_up|talk|speak|get_on
+  no need|requirement|reason|call for that|this|anyone $|i|madam
+  that will not be necessary|possible
+  there is only me
+  instructed|required|programmed to ~5 myself`;
+
+export const replyCues = {
+  outright_refusal: rule(
+    OUTRIGHT,
+    `if|in_case|when ~4 ${CAN_NOT}|no\ntransfer ~2 prescription|prescriptions|balance|records|funds|refill`,
+  ),
+  refusal: cue('refusal', {
+    match: `${OUTRIGHT}\nnot a option\nbefore i|we ~3 ^ let_us|let_me ~1 finish|try|get_through|go_through|complete
+    @transfer|@transferring|send|sending ~3 to @a|@my @automated
+    not going to yet|$`,
+  }),
+  transfer: cue('transfer', {
+    match: `@fetching ~6 on_the_line|on_the_phone|on_this_call|to_the_phone|to_take_over|to_join|to_pick_up
+    @fetching you? @a|@my ~2 @person|@team
+    @fetching|@transferring ~3 ~2 now|right_now|right_away|straight_away|for_you
+    @i_shall ~1 @fetch ~6 on_the_line|on_the_phone|to_the_phone|to_take_over|to_join|to_pick_up
+    @i_shall ~1 @fetch her|him|them|one $|for_you|now|right|straight
+    @i_shall|i_am ~1 step|stepping|bow|bowing|drop|dropping aside|out|off|back
+    @transferring|putting|sending|moving|popping ~3 over|through|across|to ~4 @person|@team|billing|pharmacy|front
+    i_have|i_am ~1 flagged|alerted|buzzed|pinged|called|notified|paging|signaled|asked ~4 ~4 join|pick_up|take_over|come_on|coming
+    you are in the? ~1 queue|line for|to|now|$
+    next voice you hear
+    off|through|over you go
+    @person|she|he|they ~3 is|are coming|on_her_way|on_his_way|on_their_way|being_connected|about_to_join
+    calling|ringing|dialing the|our|a ~2 @staff|@team now|for_you`,
+    unless: `@fetching ~3 information|answer|status|details|claim|number|balance|record|records|file|account|note|order|refill|prescription|appointment|that|it
+    @transferring ~2 prescription|balance|records|funds
+    only @transfer|put ~3 once|after|if|when`,
+  }),
+  callback: cue('callback', {
+    match: `<!i|we|system|you will|is_going_to ~1 @phone_back you|back|today|this|tomorrow|within|before|by|at|in|shortly
+    i have ~1 asked|booked|arranged|scheduled|messaged|told|paged|flagged ~5 to|for ~1 @phone_back|call_back
+    expect a|her|his|their ~1 call|ring
+    @i_will|i_have|i_am ~1 put|putting|add|adding|added you down|on|in|to ~4 call_back|call
+    call_back|return_call ~3 booked|scheduled|arranged|requested|logged|confirmed`,
+  }),
+};
