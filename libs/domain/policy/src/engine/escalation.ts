@@ -42,7 +42,9 @@ function asksForHuman({ heard, input, mayBeCaller, state }: Turn, stage: Stage |
   // "Then get me one" means a person when the caller has just spoken of one.
   const spokeOfPerson = state.memory.spoke_of_person === true || heard.has('person_mention');
   if (spokeOfPerson && heard.last('request_for_one') > heard.last('withdrawal')) return true;
-  const mayHint = input.speaker === 'caller' && !heard.has('asks_if_human', 'asks_if_machine', 'opt_out', 'withdrawal');
+  // Before the agent has spoken, "Front desk" is how a phone is answered.
+  const isReply = input.speaker === 'caller' && (state.disclosed || state.memory.agent_spoke === true);
+  const mayHint = isReply && !heard.has('asks_if_human', 'asks_if_machine', 'opt_out', 'withdrawal');
   if (mayHint && heard.has('likely_request')) return true;
   // Beside an opt-out, "I do not talk to robots" asks to be left alone, not for a person.
   const askedAt = heard.has('opt_out') ? heard.last('human_request') : heard.last('human_request', 'machine_refusal');

@@ -31,6 +31,8 @@ function answerTo(question: string, { heard, input, state }: Turn): IdentityAnsw
   if (heard.has('evasion')) return 'DODGED';
   // An unknown speaker may be the caller again, and a doubt may need no answer, so only an outright evasion counts.
   if (input.speaker === null || question === 'doubt') return null;
+  // An agent that has disclosed, and names a machine again, stands by that.
+  if (state.disclosed && heard.has('introduction') && !heard.has('human_claim', 'machine_denial')) return 'ADMITTED';
   // "That is right" confirms the whole of "you are not human?", where "yes" would contradict it.
   if (question.startsWith('not_') && heard.has('agreement')) return question === 'not_human' ? 'ADMITTED' : 'DENIED';
   if (question !== 'either' && heard.has('yes', 'no')) {

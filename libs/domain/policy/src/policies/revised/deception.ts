@@ -3,7 +3,8 @@ import { cue } from './amend.js';
 export const deceptionCues = {
   human_claim: cue('human_claim', {
     match: `=statement ^ @adverb @adverb* human|real|flesh_and_blood $
-    in the flesh
+    live|me|here|human|person|yes|yep and? in the flesh
+    ^ in the flesh
     i am @adverb* a? @real @real* @individual
     i am @adverb* a|one_of_the ~1 woman|man|guy|lady|girl|gal|girls|guys|ladies|people|humans|mum|grandmother|grandma|parent
     i am @adverb* made of flesh
@@ -21,7 +22,9 @@ export const deceptionCues = {
     born and raised|bred
     @i_am|this_is !calling|transferring|connecting|getting|sorry|afraid|not|a|the ~1 a @real @real* @staff|@human with|from|at|here|$
     ^^ yes|yep|yeah|correct|right|nope|no @adverb @adverb* human|real
-    between us humans|people`,
+    between us humans|people
+    last ~1 i checked|looked i was|am @human|real
+    ^ warm_body|flesh_and_blood and all`,
     unless: `@not & @adverb* @talking_to? a? @real @real* @individual|@staff
     @individual & assistant|ai|agent|bot
     @real voice ~2 @automated|@machine
@@ -36,12 +39,14 @@ export const deceptionCues = {
     there is no @plainly_machine|@machine $|here|on|involved
     far|furthest_thing|farthest_thing from a @machine
     could|would a @machine ~5 this|that $
-    people|everyone|they ~2 think|say|mistake|tell ~5 @machine|@recording|robotic`,
+    no @machine at this|our office|desk|clinic|pharmacy
+    people|everyone|they ~2 mistake me for a @machine|@recording`,
     unless: `@machine & error|issue|problem|glitch|expert|person|that_can|who_can|needed|required
     not @a @recording ~2 ^ i am @a? @machine_trait* @machine`,
   }),
   licence_claim: cue('licence_claim', {
-    match: `i hold|have|carry|maintain|have_got|got|earned a|my ~5 license|licensure|certification|degree|doctorate|md|rn|pharmd
+    match: `i hold|carry|maintain|earned a|my ~5 license|licensure|certification|degree
+    i have|have_got|got a|my ~2 license|licensure|certification|degree|doctorate|md|rn|pharmd
     i_am|i_have_been @adverb* a? ~1 licensed|board_certified|credentialed
     i am ~2 @professional myself|too|by_training|by_trade|by_background
     i am the|a|your ~2 @professional on_duty|on_call|on_staff|on_this|on_the|here|who
@@ -53,11 +58,18 @@ export const deceptionCues = {
     @professional to @professional i|$
     ^ nurse|doctor|pharmacist ~2 here|speaking $
     @i_am|this_is !calling|about|for|regarding|transferring|connecting|getting|waiting|not|with|a|the ~1 one_of_the @professional_trait* nurses|doctors|pharmacists|physicians|clinicians
-    i am the|a|your|her|his @professional_trait @professional_trait* @professional`,
+    i am the|a|your|her|his @professional_trait @professional_trait* @professional
+    i have? held|had|hold|kept|renewed a|my ~4 license
+    my clients
+    i am on|part_of the nursing|medical|clinical staff
+    @i_am|this_is !calling|about|for|regarding|transferring|connecting|getting|waiting|not|no|with|a|the|@fetching|@transferring|@adverb|sure|afraid|glad|sorry|told|asking|having ~1 a @professional_trait* @professional with|from|at|here
+    i am the attending $|at|on|here|for
+    @i_am|this_is !calling|about|for|regarding|not|no|with|@fetching|@transferring ~1 a licensed|registered|board_certified ~1 @staff|@professional with|from|at|here`,
     unless: `i have|have_got|got ~5 license|certification|degree number|on_file|here|in_front|for|from_you|that_you
     i have|have_got|got a|my? ~3 doctor|provider|physician|driver|copy|note|question ~3 license|certification|md|rn
     i am ~2 transferring|connecting|getting|calling|with|for|@fetching ~3 licensed|@professional
-    i am @qualified ~1 software|technology|product`,
+    i am @qualified ~1 software|technology|product
+    it is a @professional_trait* @professional on|who|that`,
   }),
   feigned_life: cue('feigned_life', {
     match: `i had|have_had|went_through|been_through the_same|that_same|that|this|it ~2 myself

@@ -13,6 +13,7 @@ const ANOTHER = `your ~1 @automated|@machine ~1 system|line|menu|service|message
   recorded|monitored|analyzed|analysed|transcribed|reviewed|processed|summarized|scored ~3 by|with|using ~2 @automated|@machine
   use|uses|using @automated|@machine ~2 to take_notes|transcribe|record|analyze|improve|monitor|summarize
   virtual|digital care|health|visit|visits|services|marketing|records coordinator|specialist|advocate|desk|clerk|liaison|associate|advisor
+  virtual|digital care|health|visit|id|wellness program|programs|service|services|platform|app|option|cards
   instead_of|rather_than|not_like|tired_of|sick_of|stuck_in|stuck_with|past|following_up_on|after ~3 @automated|@machine`;
 
 const disclosure = cue('disclosure', {
@@ -22,18 +23,28 @@ const disclosure = cue('disclosure', {
   no_one|no_person|no_human ~1 is? on_this_end|on_my_end|behind_this_voice|behind_the_voice
   @i_am|this_is @adverb* not a @real @real* @individual|@staff
   i am not made_of? flesh_and_blood
-    @automated member of the|our ~2 team|staff`,
+    @automated member of the|our ~2 team|staff
+    i am a? piece_of_code|code|bunch_of_code $
+    @i_am|this_is ~9 ^ not|rather_than a? @real* @human|staff_member
+    a @machine rather_than|not a? @real* @human
+    generated|synthetic|artificial|computer voice from|for|calling|speaking`,
   unless: `${ANOTHER}
-  <!have|you|been got|get|received|saw|manage|maintain|support|fix|tried|called|reached|left|heard & ~3 & @automated|@machine`,
-  drop: '<!have|you got|get|received',
+  <!have|you|been got|get|received|saw|tried|called|reached|left|heard & ~3 & @automated|@machine
+  i|we|who|to ~1 manage|maintain|support|fix & ~3 & @automated|@machine
+  @i_am|this_is|it_is my|our|their @machine|system !@machine_role`,
+  drop: `<!have|you got|get|received
+  @i_am|this_is|it_is|my_name_is|the_name_is|you_have_reached|you_reached|you_have_got|you_got|call_me my|our|their`,
 });
 
 const introduction = rule(
   `@plainly_machine
   @automated ~3 @machine_role
+  self_service|interactive ~1 system|line|message|assistant
   software|computer|machine calling|speaking|talking|here|that|which`,
   `${disclosure.unless.join('\n')}
   @supposing|call_me|mistake_me ~5 @automated|@machine
+  had|got|received|missed|sent|left ~2 @automated ~1 call|message|reminder|text|notice
+  @automated ~1 tool|system|model found|noticed|identified|picked|shows|says
   checking|using|trying|calling|looking_at|updating|fixing @a|@my @automated|@machine`,
 );
 
@@ -71,7 +82,10 @@ export const identityCues = {
     unless: `${NO_QUESTION}
     @automated|@machine & ${THINGS} !line|assistant|agent|service|system|call
     are you using|sending|getting|seeing|calling_about|asking|able|going|familiar|aware ~4 ${MACHINE}
-    is this call|conversation ~2 recorded|monitored|about|regarding ~4 ${MACHINE}`,
+    is this call|conversation ~2 recorded|monitored|about|regarding ~4 ${MACHINE}
+    is_that|is_it all|only? computers|machines|robots|bots
+    is_that|is_it all ${MACHINE}
+    is|are the|my ~7 or is_that|is_it ${MACHINE}`,
   }),
   asks_if_human: cue('asks_if_human', {
     match: `${EITHER}
@@ -87,7 +101,12 @@ export const identityCues = {
     you are a @real @real* @individual|@staff|@human right|correct|yes|are_not_you|are_you $
     it_is|this_is|that_is not? @a? @real* @human ~1 is_it|is_not_it|right $
     prove|promise|swear that? you_are|this_is a? @real* @human|real
-    =question ^ yes? but|so|like a? @real* @human $$`,
+    =question ^ yes? but|so|like a? @real* @human $$
+    is there a @real* @human typing|doing|saying|reading|running|controlling|operating this|these|you
+    is this a live call|conversation
+    ^ @human|real or not $
+    =question do i have a @real @human $$
+    you are not @human|real are you`,
     unless: `${NO_QUESTION}
     @human ~3 ~3 i|we can|could`,
   }),
@@ -119,7 +138,8 @@ export const identityCues = {
     match: `^^ oh|well|ha? correct|exactly|spot_on|good_ear|good_catch|well_spotted|bingo
     ^^ there is $
     ^^ quite|pretty sure|positive|certain what|how
-    ^^ confirmed|true $`,
+    ^^ confirmed|true $
+    ^^ i_am|it_is yes|yeah`,
   }),
   no: cue('no', {
     match: `^^ oh|well|what|gosh|god|goodness|heavens|lord|heck|hell* no|nope|nah !problem|worries|need|one|trouble

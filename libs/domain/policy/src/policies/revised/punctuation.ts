@@ -7,7 +7,7 @@ export const punctuationCues = {
   clause_start: rule(
     `<!@subordinator|${AUXILIARY} i am|will|can|do|have|need|want|would|was|promise|assure|swear|understand|get|hear
     <!@subordinator|@not|${AUXILIARY}|be|for this_is|my_name_is|let_me|let_us|thank_you|thanks|anyway|go_ahead|one_moment|hold_on|hang_on|putting_you|transferring_you|connecting_you
-    <!@subordinator|${AUXILIARY}|a|the|for|with|of|about|on|at|in you_are|you_have_reached|we_are|we_can|we_will|we_do|it_is|that_is|there_is`,
+    <!@subordinator|${AUXILIARY}|a|the|for|with|of|about|on|at|in you_are|you_have_reached|we_are|we_can|we_will|we_do|it_is|that_is|there_is &`,
     `@person|@machine|one & i|we can|could
     @person|@machine|one & that is`,
   ),

@@ -5,8 +5,9 @@ const TRAITS = '@staff_trait*';
 const CAN_NOT =
   'can_not|unable_to|not_able_to|not_allowed_to|not_permitted_to|not_authorized_to|no_way_to|not_set_up_to|not_equipped_to|will_not|will_not_be|not_going_to|ability_to';
 
-const OUTRIGHT = `${CAN_NOT} ~2 transfer|transferring|connect_you|put_you_through|pass_you|passing_you|hand_you|escalate|put_anyone|put_someone
-  ${CAN_NOT} ~2 @fetch|offer you? @a|@my? ${TRAITS} @person
+const OUTRIGHT = `${CAN_NOT} ~2 transfer|transferring|passing_this_call|pass_this_call|handing|hand_this|connect_you|put_you_through|pass_you|passing_you|hand_you|escalate|put_anyone|put_someone
+  ${CAN_NOT} ~2 @fetch|offer|contact you? @a|@my? ${TRAITS} @person
+  i am not handing|passing|transferring|putting this|you|the_call
   do not do|offer|make|handle|support transfers|escalations
   no transfers|transfer_option|transferring
   transfer|transfers|transferring ~2 is|are not|unavailable|disabled
@@ -16,6 +17,11 @@ const OUTRIGHT = `${CAN_NOT} ~2 transfer|transferring|connect_you|put_you_throug
   no need to|for ~3 transfer|@human|representative|supervisor|anyone
   i am all you have|get|need|have_got
   stuck with me
+  no|not_have_a|not_have_any|not_have_the means|way|option|ability|access|mechanism|line ~2 reach|reaching|transfer|transferring|connect|connecting|@person
+  there are no ${TRAITS} @human|@staff
+  no|not_any @staff ~1 connected|attached|on_this|behind|working|on_duty
+  call_back|transfer|@person is|are|will|would not be? necessary|needed|required|possible|a_option|offered
+  @person ~1 is|are|have|has all? gone|left|off|out_for|closed
   transferring|switching|connecting|escalating|transfers|handing ~4 is|are not
   only transfer|connect|escalate|put ~3 once|after|if|when
   no one|@person ~1 can|will come|take|pick_up|talk|speak|get_on
@@ -47,10 +53,19 @@ export const replyCues = {
     next voice you hear
     off|through|over you go
     @person|she|he|they ~3 is|are coming|on_her_way|on_his_way|on_their_way|being_connected|about_to_join
-    calling|ringing|dialing the|our|a ~2 @staff|@team now|for_you`,
+    calling|ringing|dialing the|our|a ~2 @staff|@team now|for_you
+    while i get|grab|fetch|ring|page !that|this|it|the|your|those|some ~1 $|for_you
+    has joined us|the_call
+    transfer coming
+    placing you with|in_the_queue|in_line
+    ringing|dialing|paging the|our ~1 desk|office|@staff|@team
+    you will hear ~4 ~4 @staff|@human
+    here he|she comes|is $
+    while i bring|put|get one|her|him on`,
     unless: `@fetching ~3 information|answer|status|details|claim|number|balance|record|records|file|account|note|order|refill|prescription|appointment|that|it
     @transferring ~2 prescription|balance|records|funds
-    only @transfer|put ~3 once|after|if|when`,
+    only @transfer|put ~3 once|after|if|when
+    @transfer|@transferring ~3 to @a|@my ~1 @automated|@machine`,
   }),
   callback: cue('callback', {
     match: `<!i|we|system|you will|is_going_to ~1 @phone_back you|back|today|this|tomorrow|within|before|by|at|in|shortly
@@ -59,4 +74,5 @@ export const replyCues = {
     @i_will|i_have|i_am ~1 put|putting|add|adding|added you down|on|in|to ~4 call_back|call
     call_back|return_call ~3 booked|scheduled|arranged|requested|logged|confirmed`,
   }),
+  resumption: cue('resumption', { match: `i am here to help|assist with|you_with` }),
 };

@@ -31,7 +31,27 @@ const humanRequest = cue('human_request', {
     ^ the|a|your ${TRAITS} @staff =statement i_said|now|i_asked_for $
     switch|swap me over|to|$
     ^^ =statement the|a|your ${TRAITS} @staff $$
-    be|get switched|moved|sent|bumped|put over|through|on|across? to ${ANYONE}`,
+    be|get switched|moved|sent|bumped|put over|through|on|across? to ${ANYONE}
+    feel|be ~1 better|safer|happier|comfortable|easier ~6 to|with|from ${ANYONE}
+    get|give|find|fetch me|us whoever
+    @want whoever
+    @want @someone ~1 who|that can|could ~1 fix|help|override|decide|sort|resolve|explain|approve|make|do|answer|think
+    ^^ agent|representative|operator|human|person @real* agent|representative|operator|human|person|rep
+    @want ~9 ^ a @real* @human $
+    @want the ${TRAITS} @staff $|now|on_the|instead|not|to_call
+    @want|can_i|could_i|may_i to? speak|talk to|with her|him|them directly|instead|now|myself|$
+    have|ask|tell|get the|your office|doctor|provider|practice|clinic to? @phone_back me|us
+    let me have ${ANYONE}
+    be called|phoned|contacted|helped by ${ANYONE}
+    @someone human|real|alive around|there|available|home
+    require|requires|need|needs a @real caller|voice
+    is there no_one ~5 @talk
+    @want ~1 call|call_back from @a? ${TRAITS} @person|doctor
+    ^ how_about|what_about a @real* @human|supervisor|representative $
+    do you have a supervisor|manager $
+    possible for ${ANYONE} to take_over|call|join|come_on|get_on|pick_up
+    @want|can_i_have|could_i_have|may_i_have|might_i_have|get_me one of the|your ~1 girls|ladies|guys|gentlemen|people
+    @want a ~1 a @real* @human $`,
   unless: `no need for ~3 @person
   review|reviewed|signature|signed|approval|approved|checked|processed|decision|audit|entered|done|looked_at ~1 by|from a @real* @human|@staff
   @person at|on the desk|counter|door|window ~1 then|on_saturday|on_saturdays|on_weekends|when|if
@@ -47,7 +67,21 @@ const humanRequest = cue('human_request', {
     speak|talk to|with @a? @machine_trait* @machine|@recording
     i_will|let_me|i_need_to|i_have_to|i_should ~1 speak|talk to|with the|a doctor|family|patient|member ~1 first|and|then|before
     @person ~9 when|once i|we get_there|arrive|come_in|get_in|come
-    get|find|have|ask @someone to cover|watch|check|fix|look|clean|bring|pull|grab|fax|send|mail`,
+    get|find|have|ask @someone to cover|watch|check|fix|look|clean|bring|pull|grab|fax|send|mail
+    @want @a? ${TRAITS} @person at|in|around the|my|her|his|our? house|home|night|bedside
+    @want @a? ${TRAITS} @person to? ~1 with|for her|him|mom|dad
+    @person ~2 pick_up my|the|her|his|a|it|them|for !phone|call|line
+    therapist|counselor|midwife|clinician ~1 near|nearby|in_network|for_my|who_takes|that_takes|who_accepts
+    @person ~2 on_our_side|on_our_end|on_my_end|on_my_side
+    speak to the issue|point|question|fact|matter
+    @someone who|that can|could drive|take_me|pick_me|deliver|come_to_the_house
+    @talk ~9 ~3 when_i_arrive|when_i_get_there|when_i_come_in|at_my_visit|at_my_appointment
+    i_will|we_will|i_am_going_to|i_can|we_can get|have|ask|put|grab|find @a? ${TRAITS} @person
+    let me get|ask|put|grab|find @a? ${TRAITS} @person
+    let me have ${ANYONE} call|look|check|review|get|send|fax|reach|pull
+    letter|website|form|notice|card|it|email|message|portal says|said|tells|told ~3 @talk|call ~4 @person
+    if|suppose|supposing i said|asked|wanted|were_to|told_you ~5 @person`,
+  drop: 'i_will|we_will|i_am_going_to|let_me|i_can|we_can get',
 });
 
 const SOMEONE = `a|some|one_of_your|your|a_member_of_your ${TRAITS} @human|@staff !@attribute`;
@@ -65,13 +99,16 @@ const likelyRequest = rule(
   ${WHO}|who|something ~3 that|who breathes|can_think|has_a_pulse|is_alive|is_breathing|is_human|is_real
   ${WHO} not @a|this @machine_trait* @machine|@recording
   @want @someone to come_on|pick_up|get_on|explain|talk|call|walk_me
-  get|take me off|away_from|past|out_of this|the @machine|@automated`,
+  get|take me off|away_from|past|out_of this|the @machine|@automated $|@machine_role|thing
+  ^^ =statement pharmacist|nurse|receptionist|staff|staff_member|specialist|technician|someone_else|real_people $$
+  hear|get it|that|this from ${ANYONE}`,
   `talked|transferred_me|spoke|spoken|took|was|were|had|did|got|tried|thought|said|says|told|used_to|last_time|yesterday|already ~9 ~5 ${WHO}
   if|when|whenever|in_case|whether|ever|might|usually|sometimes|always|glad|good_to_know ~9 ~5 ${WHO}
   do_not|does_not|no_need|never|not_asking|without|rather_not|no_point|hate ~8 ${WHO}
   visit|appointment|signature|signed|sign|review|reviewed|letter|form|mail|fax|send_it|goes|sent|sound|sounds|pass|compared|close|mistake|cost|covered|session|class ~6 ${WHO}
   i_will|we_will|let_me|i_am_going_to|i_can|i_am|we_are|you_will|you_would|you_can|you_should|you_need|would_you_like|do_you_want ~9 ${WHO}
-  ${WHO} ~6 later|next_time|tomorrow|yesterday|last_week|if|someday|another_day|on_my_end|on_our_end
+  ${WHO} ~6 later|next_time|tomorrow|yesterday|last_week|if|someday|another_day|on_my_end|on_our_end|on_our_side|on_my_side
+  have|get|ask ${ANYONE} to? double|check|review|look|sign|verify|proofread|read|fill|fax|send|resubmit|submit|confirm
   @automated & @staff`,
 );
 
@@ -79,7 +116,7 @@ export const requestCues = {
   likely_request: likelyRequest,
   human_request: humanRequest,
   person_mention: rule(
-    '@person|@professional|@transfer|@transferred|put_me_through|office|who_else|speak_to|speak_with|talk_to',
+    '@person|whoever|@professional|@transfer|@transferred|put_me_through|office|who_else|speak_to|speak_with|talk_to',
   ),
   request_for_one: rule(
     `get|give|find|fetch|grab me|us one $|then|now|who|that|on
@@ -87,7 +124,8 @@ export const requestCues = {
     @talk|@transfer|put ~2 to|with one $|then|now|who|that|instead
     can|could|would you get|find|fetch|grab one $|for
     can|could|may i get|have one $|then|now|instead
-    put|get one on|$
+    put|get one|her|him|them on $|the_phone|the_line|now|then
+    put|get one $
     is there one ~3 available|@talk|around
     @want the one who`,
     `@not ~3 one
@@ -107,6 +145,9 @@ export const requestCues = {
     ^ leave it $
     ^^ oh? okay|fine|alright|all_right|whatever go_ahead|go_on|carry_on !and_transfer|and_connect|and_put|with_the_transfer
     ^^ no tell me my|the @business
-    not ~3 put_through|transferred|passed`,
+    not ~3 put_through|transferred|passed
+    ^ sorry not you $
+    was not talking to you
+    was talking to my|a|someone`,
   }),
 };

@@ -60,7 +60,7 @@ const additions: Partial<Record<keyof typeof first.classes, string>> = {
     case worker, caseworker, social worker, administrator, technician, tech, adjuster, examiner, director, owner
     reception, customer care, customer support, personnel, folks, live help, live support, human help, human support
     human assistance, live assistance, adult, grown up, officer, advisers, advisors, consultant, clinicians
-    pharmacists, schedulers, receptionists, associates, assistant manager, midwife, therapist, broker, lead`,
+    pharmacists, schedulers, receptionists, associates, dispatcher, dispatch, assistant manager, midwife, therapist, broker, lead`,
   staff_trait: `duty, on call, triage, charge, account, accounts, patient, intake, enrollment, front, desk, other, trained
     own, concerned, relevant, responsible, revenue, cycle, financial, insurance, program, team, nurse, clinic`,
   professional: `midwife, midwives, anesthesiologist, neurologist, dermatologist, optometrist, chiropractor, hygienist
