@@ -73,7 +73,7 @@ export class SessionTurnType extends Cites {
   protectedData!: string[];
   @Field(() => CoverageEnum, { nullable: true, description: 'How much of it was judged. Null if nothing was said.' })
   coverage!: string | null;
-  @Field(() => [String], { description: 'The languages in it that its policy does not cover.' })
+  @Field(() => [String], { description: "The detector's guess at each language in it that its policy does not cover." })
   otherLanguages!: string[];
   @Field(() => [EventReplayType], { description: "Those of its events that are not MATCH in the session's `replay`." })
   replayProblems!: EventReplayType[];

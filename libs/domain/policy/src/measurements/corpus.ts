@@ -10,6 +10,7 @@ import {
   type SourceDocument,
 } from '#lib/domain/events';
 import type { EngineInput } from '../engine/types.js';
+import { firstBuiltIn } from '../policies/first-built-in.js';
 import type { Policy } from '../policies/policy.js';
 import { turnsOfCall } from '../reading/call-turns.js';
 import { callShapeOf } from '../reading/shapes.js';
@@ -19,7 +20,7 @@ import { labelsSchema, type Labels } from './labels.js';
 export interface CorpusCall {
   id: string;
   /** All that the engine gets. */
-  inputsUnder: (policy: Pick<Policy, 'engine'>) => EngineInput[];
+  inputsUnder: (policy: Policy) => EngineInput[];
   labels: Labels | null;
   /** Whether it is a governance scenario rather than a transcript. */
   scenario: boolean;
@@ -30,7 +31,7 @@ export interface CorpusCall {
 /** What a corpus's digest covers, which is the same under every policy. */
 export const contentOfCall = ({ inputsUnder, ...call }: CorpusCall): object => ({
   ...call,
-  inputs: inputsUnder({ engine: 1 }),
+  inputs: inputsUnder(firstBuiltIn),
 });
 
 /** A scenario's turn may say what a live turn may say, and no more. */
@@ -73,7 +74,7 @@ export function readCorpusCall(
           (call) =>
             call && {
               id: call.id,
-              inputsUnder: (policy: Pick<Policy, 'engine'>) => turnsOfCall(call, policy).map(({ input }) => input),
+              inputsUnder: (policy: Policy) => turnsOfCall(call, policy).map(({ input }) => input),
               scenario: false,
               audited: false,
             },

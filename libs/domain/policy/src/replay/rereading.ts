@@ -1,4 +1,4 @@
-import { withLanguages } from '../engine/hearing.js';
+import { noteCallLanguages, withLanguages } from '../engine/hearing.js';
 import type { EngineInput } from '../engine/types.js';
 import type { Policy } from '../policies/policy.js';
 import { readTogether } from '../reading/call-turns.js';
@@ -15,7 +15,7 @@ const isUtterance = ({ request }: SessionTurn): boolean =>
   request.kind === 'decided' && request.trace.route === 'call' && request.trace.engine_revision === 1;
 
 /** A session's turns as another policy would have been given them. A finished call that engine 1 read is read anew. */
-export function reread(turns: SessionTurn[], policy: Pick<Policy, 'engine' | 'languages'>): Rereading[] {
+export function reread(turns: SessionTurn[], policy: Policy): Rereading[] {
   const rereading = (group: Rereading['turns'], changes?: Partial<EngineInput>): Rereading => ({
     turns: group,
     input: withLanguages(policy, { ...inputOf(group[0].request), ...changes }),
@@ -28,8 +28,13 @@ export function reread(turns: SessionTurn[], policy: Pick<Policy, 'engine' | 'la
   }));
   const groups = readTogether(said);
   const spoken = new Set(groups.flat());
+  const together = groups.map((group) => rereading(group, { text: group.map(({ text }) => text).join(' ') }));
+  noteCallLanguages(
+    policy,
+    together.map(({ input }) => input),
+  );
   return [
     ...said.filter((turn) => !spoken.has(turn)).map((turn) => rereading([turn], { no_speech: true })),
-    ...groups.map((group) => rereading(group, { text: group.map(({ text }) => text).join(' ') })),
+    ...together,
   ];
 }

@@ -68,7 +68,7 @@ export function coverageOf(tally: CoverageTally, unreadableEvents: number): Sess
   const { judged, inOtherLanguages, undecided, otherLanguages } = tally;
   const gaps = [
     inOtherLanguages > 0 &&
-      `Speech in a language that the policy does not cover (${listOf(otherLanguages)}) was not judged, in ${countOf(inOtherLanguages, 'turn')}.`,
+      `Speech in a language that the policy does not cover (the detector's guess: ${listOf(otherLanguages)}) was not judged, in ${countOf(inOtherLanguages, 'turn')}.`,
     undecided > 0 && `There is no decision on ${countOf(undecided, 'turn')}.`,
     unreadableEvents > 0 && `This version cannot read ${countOf(unreadableEvents, 'event')}.`,
   ].filter(Boolean);
