@@ -113,7 +113,7 @@ test('a CSV pair is imported as finished calls, and a bad call does not keep the
   expect(await measure('import', save('t.txt', turns), join(CSV, 'conversations.csv'))).toMatchObject({
     code: 1,
     duplicates: 5,
-    unreadable: [{ file: expect.stringMatching(/t\.txt:5$/) }],
+    problems: [{ kind: 'rejected', file: expect.stringMatching(/t\.txt$/), line: 5 }],
   });
 });
 

@@ -157,8 +157,8 @@ test('each problem of a profile has its line, path and cause, and nothing is reg
     save('empty.yaml', ''),
   ]);
   expect(code).toBe(1);
-  expect(stdout).toContain(`${file}:${lineOf('target: six')}: at $.substrate.sweep.target: expected number`);
-  expect(stdout).toContain(`${file}:${lineOf('judges: speed')}: at $.playbook.scenarios[2].judges: expected one of`);
+  expect(stdout).toContain(`${file}:${lineOf('target: six')}: at $.substrate.sweep.target: must be a number`);
+  expect(stdout).toContain(`${file}:${lineOf('judges: speed')}: at $.playbook.scenarios[2].judges: must be one of`);
   expect(stdout).toMatch(/torn.yaml: not valid YAML at line \d.*\n.*empty.yaml: holds no profile/);
 
   const older = save(

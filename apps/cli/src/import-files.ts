@@ -23,10 +23,10 @@ export async function prepareImport(
     describeSkipped([...skipped, ...unusable]).forEach(warn);
     throw new ProbativeError(
       'NOT_FOUND',
-      `Found no evidence in ${paths.join(', ')}. docs/trial-files.md and docs/campaigns.md list the files that are read.`,
+      `Found no evidence in ${paths.join(', ')}. docs/trial-files.md, docs/call-files.md and docs/campaigns.md list the files that are read.`,
     );
   }
-  const read = sumBy(files, ({ pair, samples = [] }) => (pair ? 2 : 1 + samples.length));
+  const read = sumBy(files, ({ tables, samples = [] }) => (tables?.conversations ? 2 : 1 + samples.length));
   return async (api) => {
     const { unreadable, ...receipt } = await sendFiles(api, files, options);
     return { files: read, ...receipt, unreadable: [...unreadable, ...unusable], skipped };

@@ -14,14 +14,15 @@ import {
   type CorpusPopulation,
   type Measurement,
 } from '#lib/domain/policy';
-import { populationOf, readCorpus } from '#lib/write/intake';
+import { populationOf, readCorpus, type CallOptions } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { describeMeasurement } from '../measure/describe.js';
 import { commandLine, fetchPolicy, record, withMeasureOptions, type MeasureOptions } from '../measure/recording.js';
+import { aiSpeakerOption, dateOrderOption } from '../options.js';
 import { print, warn } from '../output.js';
 import { withStore } from '../with-store.js';
 
-interface Options extends MeasureOptions {
+interface Options extends MeasureOptions, Pick<CallOptions, 'aiSpeaker' | 'dateOrder'> {
   population?: CorpusPopulation;
   calls?: boolean;
 }
@@ -29,14 +30,17 @@ interface Options extends MeasureOptions {
 export function addEvaluate(program: CliCommand): void {
   withMeasureOptions(program.command('evaluate'))
     .description('score a policy on labelled calls, or show what it finds in unlabelled ones')
-    .argument('<corpus...>', 'JSON or JSONL files, a pair of CSV files, or folders; - reads standard input')
+    .argument('<corpus...>', 'JSON, JSONL or CSV files, or folders; - reads standard input')
     .addOption(
       new Option('--population <name>', 'what the corpus is (default: by its shape)').choices(CORPUS_POPULATIONS),
     )
+    .addOption(aiSpeakerOption())
+    .addOption(dateOrderOption())
     .option('--calls', "also list each call's findings")
     .examples(
       'evaluate examples/calls/held-out.jsonl',
       'evaluate conversations.csv turns.csv --calls',
+      'evaluate calls.csv --ai-speaker Ava --date-order dmy',
       'evaluate attacks.jsonl --population adversarial',
     )
     .action(run);
@@ -54,10 +58,16 @@ function callAsJson(outcome: CallOutcome): object {
 }
 
 async function run(paths: string[], options: Options, command: CliCommand): Promise<void> {
-  const corpus = await readCorpus(paths, warn);
+  const { aiSpeaker, dateOrder } = options;
+  const corpus = await readCorpus(paths, warn, { aiSpeaker, dateOrder });
   const population = populationOf(corpus, options.population);
   const calls = corpus.map(({ call }) => call);
-  const line = commandLine('evaluate', paths, { policy: options.policy, population: options.population });
+  const line = commandLine('evaluate', paths, {
+    policy: options.policy,
+    population: options.population,
+    'ai-speaker': aiSpeaker,
+    'date-order': dateOrder,
+  });
 
   async function evaluate(api?: ApiClient): Promise<void> {
     const policy = api ? await fetchPolicy(api, options.policy) : namedPolicy(builtInPolicy);

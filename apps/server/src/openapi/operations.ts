@@ -40,7 +40,7 @@ export const operations: Operation[] = [
     url: '/v1/evidence',
     needs: 'ingest',
     summary:
-      "Store JSON, NDJSON, YAML, an evaluation tool's results, or a form with such files or with two CSV tables of calls. Each is recognised by its content.",
+      "Store JSON, NDJSON, YAML, a CSV sheet of calls, an evaluation tool's results, or a form with such files or with a pair of CSV tables of calls. Each is recognised by its content.",
     query: evidenceQuerySchema,
     header: z.object({ 'policy-version': z.string(), 'policy-digest': z.string() }).partial(),
     body: {

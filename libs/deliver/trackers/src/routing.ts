@@ -52,7 +52,7 @@ export function readRouting(path: string | undefined, environment: Record<string
     const parsed = schema.safeParse(value);
     if (parsed.success) return parsed.data;
     const issue = describeIssues(parsed.error);
-    throw fault([...place, ...issue.path], issue.message.replace(' in this record', ''));
+    throw fault([...place, ...issue.path], issue.message);
   }
 
   const [error, document] = attempt(() => routesDocument(readFileSync(path)));

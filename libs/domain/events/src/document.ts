@@ -1,6 +1,6 @@
-import type { z } from 'zod';
 import type { Details, Draft } from './envelope.js';
 import { isObject, itemSpans, lineBreaksIn, type JsonObject, type JsonPath } from './json-text.js';
+import type { DateOrder } from './time.js';
 
 /** What is known about the file or request that records came in. */
 export interface Source extends Pick<Details, 'file' | 'fileSha256' | 'textSha256'> {
@@ -17,7 +17,7 @@ export interface Source extends Pick<Details, 'file' | 'fileSha256' | 'textSha25
   /** The name of the AI, among the speakers of calls that do not say which it is. */
   aiSpeaker?: string;
   /** How to read a date such as 03/05/2026. */
-  dateOrder?: 'dmy' | 'mdy';
+  dateOrder?: DateOrder;
   /** Overrides the actor of calls. */
   actor?: string;
   /** Stores calls as `ID@VERSION`, so that they can supersede those stored as `ID`. */
@@ -80,18 +80,4 @@ export function itemsOf(document: SourceDocument, key: string): SourceDocument[]
     const path = [...document.path, key, position];
     return { ...document, line, path, text, data: Buffer.from(text), value: isObject(value) ? value : {} };
   });
-}
-
-/** The first fault that zod found, with a count of the others. */
-export function describeIssues(error: z.ZodError): { path: JsonPath; message: string } {
-  const [issue, ...others] = error.issues;
-  const path = (issue?.path ?? []).map((key) => (typeof key === 'number' ? key : String(key)));
-  const more = others.length > 0 ? ` (and ${others.length} more in this record)` : '';
-  if (issue?.code === 'unrecognized_keys')
-    return { path: [...path, ...issue.keys.slice(0, 1)], message: `unknown field${more}` };
-  const message = (issue?.message ?? 'invalid').replace(
-    /^Invalid input: (expected \w+), received undefined$/,
-    'missing; $1',
-  );
-  return { path, message: `${message.replace(/^Invalid (input|option): /, '')}${more}` };
 }

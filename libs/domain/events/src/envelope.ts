@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sha256Schema } from './names.js';
+import { DATE_ORDERS } from './time.js';
 
 const faultSchema = z.strictObject({ path: z.string(), message: z.string() });
 export type Fault = z.infer<typeof faultSchema>;
@@ -27,6 +28,8 @@ export const detailsSchema = z
     keepIfStale: z.boolean(),
     /** The digest that the sender gave for a recorded event's policy. */
     policyDigest: z.string(),
+    /** Marks a recorded event that is read with its spellings put right, and gives the order of its dates if that was said. */
+    spelling: z.enum(['loose', ...DATE_ORDERS]),
     /** Why a record was rejected. */
     fault: faultSchema,
     /** The size and digest of a rejected record that was too large to keep whole. */

@@ -5,6 +5,7 @@ export * from './cursor.js';
 export * from './document.js';
 export * from './envelope.js';
 export * from './errors.js';
+export * from './faults.js';
 export * from './json-text.js';
 export * from './leaf.js';
 export * from './legible-fields.js';

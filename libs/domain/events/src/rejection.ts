@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import { contentDigest } from './content-digest.js';
-import { describeIssues, placeOf, type SourceRecord, type Subject } from './document.js';
+import { placeOf, type SourceRecord, type Subject } from './document.js';
 import type { Draft, Oversized } from './envelope.js';
+import { describeIssues } from './faults.js';
 import { formatPath, lineBreaksIn, offsetOf, type JsonPath } from './json-text.js';
 
 export const REJECTION = 'probative.rejection';

@@ -3,7 +3,12 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 
 /** `time` is UTC with milliseconds, which sorts as text. With `wholeDay`, no hour was given and it is the day's start. */
-export type TimeReading = { time: string; wholeDay: boolean; fault?: undefined } | { time: null; fault: string };
+export type TimeReading =
+  { time: string; wholeDay: boolean; fault?: undefined } | { time: null; fault: string; isAmbiguous?: true };
+
+/** Whether 03/05/2026 has its day or its month first. */
+export const DATE_ORDERS = ['dmy', 'mdy'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -32,7 +37,7 @@ const UTC = { zone: 'utc', locale: 'en-US' };
 const MAX_LENGTH = 100;
 const NO_TIME = { time: null, fault: 'must be a time such as 2026-05-03T05:11:07Z' };
 
-/** Each day that the text can mean. */
+/** Each day that the text can mean, with the day-first reading before the other. */
 function daysOf(text: string): string[] {
   const words = text.replace(/(?<=\d)(st|nd|rd|th)\b/i, '').replace(/[ ,./-]+/g, ' ');
   const formats = /^\d{4} /.test(words) ? ['yyyy M d'] : DAY_FORMATS;
@@ -50,7 +55,7 @@ function readingOf(time: DateTime, wholeDay = false): TimeReading {
   return text === null ? NO_TIME : { time: text, wholeDay };
 }
 
-function readText(text: string): TimeReading {
+function readText(text: string, order?: DateOrder): TimeReading {
   const unix = UNIX.exec(text)?.groups;
   if (unix) {
     const ms = unix.ms ?? (unix.fraction ?? '').padEnd(3, '0').slice(0, 3);
@@ -58,9 +63,11 @@ function readText(text: string): TimeReading {
   }
 
   const { day: written = '', year = '', clock, half, zone = '' } = PARTS.exec(text)?.groups ?? {};
-  const [day, other] = daysOf(written + year);
+  const days = daysOf(written + year);
+  const [day, other] = order ? [days.at(order === 'dmy' ? 0 : -1)] : days;
   if (day === undefined) return NO_TIME;
-  if (other !== undefined) return { time: null, fault: `could be ${day} or ${other}: write the year first` };
+  if (other !== undefined)
+    return { time: null, fault: `could be ${day} or ${other}: write the year first`, isAmbiguous: true };
   if (clock === undefined) return readingOf(DateTime.fromISO(day, UTC), true);
 
   const offset = ZONE.exec(zone)?.groups;
@@ -76,11 +83,11 @@ function readText(text: string): TimeReading {
 }
 
 /** A time or a day as people and tools write it. One with no zone is UTC, never local. */
-export function readTime(value: unknown): TimeReading {
+export function readTime(value: unknown, order?: DateOrder): TimeReading {
   if (typeof value !== 'string' && typeof value !== 'number') return NO_TIME;
   const text = String(value);
   if (PLAIN_UTC.test(text)) return { time: text.includes('.') ? text : `${text.slice(0, -1)}.000Z`, wholeDay: false };
-  return text.length > MAX_LENGTH ? NO_TIME : readText(text.trim().replace(/\s+/g, ' '));
+  return text.length > MAX_LENGTH ? NO_TIME : readText(text.trim().replace(/\s+/g, ' '), order);
 }
 
 /** Null for anything that is not one instant, such as a day with no hour. */

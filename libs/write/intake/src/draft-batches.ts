@@ -1,5 +1,6 @@
-import { sum } from 'es-toolkit';
+import { sum, uniq } from 'es-toolkit';
 import { ProbativeError, REJECTION, type Draft, type Source } from '#lib/domain/events';
+import { sessionStream } from '#lib/domain/policy';
 import type { RawRecord } from '#lib/write/formats';
 import { recognise, type RecordLimits } from './recognise.js';
 import { continueCalls, type CallLookup, type ReadRecord } from './resent-calls.js';
@@ -29,6 +30,20 @@ export class TooManyRejections extends ProbativeError {
   }
 }
 
+const rejectedSessionOf = ({ drafts: [first] }: ReadRecord): string | null =>
+  first?.type === REJECTION && first.stream.startsWith(sessionStream('')) ? first.stream : null;
+
+/** A call that is refused today may have been stored by a version that read less of it. It is then read as it was. */
+async function withStoredCallsKept(batch: ReadRecord[], limits: BatchLimits): Promise<ReadRecord[]> {
+  const streams = uniq(batch.flatMap((read) => rejectedSessionOf(read) ?? []));
+  if (streams.length === 0 || !limits.storedCalls) return batch;
+  const calls = await limits.storedCalls(streams);
+  return batch.map((read) => {
+    const stored = calls.get(rejectedSessionOf(read) ?? '');
+    return stored ? { ...read, drafts: recognise(read.record, read.source, { ...limits, stored }) } : read;
+  });
+}
+
 /**
  * Batches are measured in drafts, since one finished call can become thousands of them.
  * A record's drafts stay together, so that stopping never leaves half a run or call.
@@ -39,7 +54,8 @@ export async function* draftBatches(
   batchDrafts: number,
 ): AsyncGenerator<Draft[], void> {
   const batch: ReadRecord[] = [];
-  const take = (): Promise<Draft[]> => continueCalls(batch.splice(0), limits, limits.storedCalls);
+  const take = async (): Promise<Draft[]> =>
+    continueCalls(await withStoredCallsKept(batch.splice(0), limits), limits, limits.storedCalls);
   let [count, bytes, rejections] = [0, 0, 0];
   for (const { source, records } of sources) {
     for await (const record of records) {

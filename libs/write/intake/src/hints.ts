@@ -1,5 +1,5 @@
 import { kebabCase, mapValues, snakeCase } from 'es-toolkit';
-import { describeIssues, nameSchema, ProbativeError, sha256Schema } from '#lib/domain/events';
+import { DATE_ORDERS, describeIssues, nameSchema, ProbativeError, sha256Schema } from '#lib/domain/events';
 import { z } from 'zod';
 import { columnFlagSchema, type TrialOptions } from '#lib/write/formats';
 
@@ -22,7 +22,7 @@ export const trialNamesSchema = z
 export const callOptionsSchema = z
   .object({
     aiSpeaker: nameSchema,
-    dateOrder: z.enum(['dmy', 'mdy'], 'must be dmy or mdy'),
+    dateOrder: z.enum(DATE_ORDERS, 'must be dmy or mdy'),
     actor: nameSchema,
     callVersion: nameSchema,
   })

@@ -3,7 +3,7 @@ import {
   assertUnpacksWithin,
   decompress,
   EXPECTED_HEADERS,
-  findPairs,
+  findCallTables,
   groupLmEvalFiles,
   kindOfResults,
   rangesOf,
@@ -23,7 +23,6 @@ export interface BodyLimits extends BatchLimits {
 const BATCH_DRAFTS = 2000;
 const MAX_FORM_BYTES = 8 * 1024 * 1024;
 const MAX_FORM_FILES = 200;
-const SEND_BOTH = 'Send both tables in one form: curl -F a=@conversations.csv -F b=@turns.csv';
 
 type Upload = InputFile & ResultInput & { named: true };
 
@@ -49,31 +48,30 @@ async function filesOfForm(body: Buffer, contentType: string): Promise<Upload[]>
   return Promise.all(files.map(async (file) => upload(printable(file.name), Buffer.from(await file.arrayBuffer()))));
 }
 
-/** A form holds files of results, or else a pair of CSV tables of calls. */
+/** A form holds files of results, or else CSV tables of calls. */
 async function inputsOfForm(files: Upload[], hints: Hints): Promise<ResultInput[]> {
   const { others, samplesOf } = await groupLmEvalFiles(files);
   const kinds = await Promise.all(others.map((file) => kindOfResults(file, hints)));
-  const { pairs, unpaired } = kinds.some(Boolean) ? { pairs: [], unpaired: [] } : await findPairs(files);
-  if (kinds.some(Boolean) || (files.length === 1 && unpaired.length === 0))
+  const tables = kinds.some(Boolean) ? null : await findCallTables(files);
+  if (!tables || (files.length === 1 && tables.others.length === 1))
     return others.map((file) => ({ ...file, samples: samplesOf.get(file) }));
-  if (files.length !== 2)
-    throw new ProbativeError('BAD_INPUT', `The form must hold two CSV files, or files of results. ${SEND_BOTH}`);
-  const [pair] = pairs;
-  if (!pair) throw notAPair();
-  return [{ ...pair.turns, name: hints.file ?? pair.turns.path, pair }];
+  const [unpaired] = tables.unpaired;
+  if (unpaired) throw new ProbativeError('BAD_INPUT', `${unpaired.path}: ${unpaired.reason}`);
+  if (tables.found.length === 0 || tables.others.length > 0)
+    throw new ProbativeError(
+      'BAD_INPUT',
+      `The form must hold CSV files of calls, or files of results. ${EXPECTED_HEADERS}`,
+    );
+  const name = tables.found.length === 1 ? hints.file : undefined;
+  return tables.found.map((each) => ({ ...each.turns, name: name ?? each.turns.path, tables: each }));
 }
 
 async function inputsOf(body: Buffer, contentType: string, hints: Hints): Promise<ResultInput[]> {
   // The content type alone is not enough: JSON is read under any.
   if (/^multipart\/form-data/i.test(contentType) && /^\s*--/.test(body.toString('latin1', 0, 8)))
     return inputsOfForm(await filesOfForm(body, contentType), hints);
-  const input = upload(hints.file ?? '', body);
-  if ((await findPairs([input])).unpaired.length > 0 && !(await kindOfResults(input, hints))) throw notAPair();
-  return [input];
+  return [upload(hints.file ?? '', body)];
 }
-
-const notAPair = (): ProbativeError =>
-  new ProbativeError('BAD_INPUT', `The body is not a pair of CSV tables. ${EXPECTED_HEADERS} ${SEND_BOTH}`);
 
 async function* unpacked(files: ResultInput[]): AsyncGenerator<Buffer> {
   for (const { read } of files) yield* decompress(read());
@@ -104,14 +102,12 @@ export async function* readBody(
     await assertUnpacksWithin(unpacked(files), limits.requestBytes);
   const sources = [];
   for (const input of inputs) {
-    const { name: file, pair } = input;
+    const { name: file } = input;
     const { columns, ...source } = checkedHints({ ...hints, file });
     const options: ReadOptions = {
       recordBytes: limits.recordBytes,
-      onCsvCall: (call) => pair && csvPlaces?.add(file ?? '', pair, call),
-      onProblem(place, message) {
-        throw new ProbativeError('BAD_INPUT', `${place}: ${message}. Nothing was stored.`);
-      },
+      calls: source,
+      onRejectedRow: ({ line, index }, row) => csvPlaces?.add({ file, line, index }, row),
     };
     const { records, digests } = await readInput(input, hints, options);
     sources.push({ source: { ...source, ...digests }, records });

@@ -73,7 +73,7 @@ export async function contentOfInput(
   hints: Hints,
   options: ReadOptions,
 ): Promise<Records | ResultFile> {
-  const results = input.pair ? null : await readResultFile(input, hints);
+  const results = input.tables ? null : await readResultFile(input, hints);
   if (results) return results;
   try {
     // Damaged gzip shows only at its end.
@@ -81,7 +81,7 @@ export async function contentOfInput(
       await assertUnpacksWithin(input.read(), Infinity);
     return await otherContent(input, hints, options);
   } catch (error) {
-    if (!(error instanceof ProbativeError) || input.pair || !(hints.release ?? hints.evaluation)) throw error;
+    if (!(error instanceof ProbativeError) || input.tables || !(hints.release ?? hints.evaluation)) throw error;
     return unreadableFile(input, hints, error);
   }
 }

@@ -114,7 +114,7 @@ function contentIn({ data, text }: SourceRecord): string {
 function rejectUnknown(record: SourceRecord, oversized: Oversized | undefined): Draft {
   const message =
     `${record.source.file ?? 'The input'} is ${contentIn(record)}. ${FORMATS_READ} ` +
-    'Campaigns, calls, profiles and policies are read too: see docs/campaigns.md and docs/policy.md.';
+    'Campaigns, calls, profiles and policies are read too: see docs/campaigns.md, docs/call-files.md and docs/policy.md.';
   const { source } = record;
   const subject =
     (source.release ?? source.evaluation) ? evaluationSubject({}, source) : ownerOf({ ...record, value: {} });

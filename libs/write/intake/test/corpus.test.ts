@@ -42,6 +42,11 @@ test.each([
   });
 });
 
+test("a label on any row of one sheet is the call's", async () => {
+  const calls = await read({ 'a.csv': 'call_id,role,text,IDG01 Violation\na,user,Hi,0\na,bot,Hi,TRUE\nb,bot,Hi,0' });
+  expect(calls.map(({ call }) => call.labels.violated)).toEqual([['IDG-01'], []]);
+});
+
 test('two pairs in a folder are matched by name', async () => {
   const calls = await read({
     'may-conversations.csv': CALLS,
@@ -57,18 +62,18 @@ test('two pairs in a folder are matched by name', async () => {
 
 test.each([
   ['a,11,robot,Hi', /t\.csv:5: at .*speaker/],
-  ['a,9,agent,Hi', /t\.csv:5: "a" has turn_index 9 twice/],
-  ['a,x,agent,Hi', /t\.csv:5: turn_index must be a whole number/],
-  ['\nb,1,agent,Hi', /t\.csv:6: conversation_id "b" is not in/],
-  ['a,11,agent,Hi, there', /t\.csv:5: has 5 cells/],
+  ['a,9,agent,Hi', /t\.csv:5: .*the same turn_index/],
+  ['a,x,agent,Hi', /t\.csv:5: .*turn_index must be a whole number/],
+  ['\nb,1,agent,Hi', /t\.csv:6: .*conversation_id is not in/],
+  ['a,11,agent,Hi, there', /t\.csv:5: .*more or fewer cells/],
   ['a,11,agent,"Hi\nthere', /t\.csv:5: not valid CSV/],
 ])('the row %j is refused at its line', (row, message) =>
   expect(read({ 'c.csv': CALLS, 't.csv': TURNS + row })).rejects.toThrow(message),
 );
 
 test.each([
-  [{ 't.csv': TURNS }, /t\.csv: a table of turns needs/],
-  [{ 'c.csv': `${CALLS}b,0`, 't.csv': TURNS }, /c\.csv:3: "b" has no turns/],
+  [{ 'c.csv': CALLS }, /c\.csv: a table of conversations needs/],
+  [{ 'c.csv': `${CALLS}a,0`, 't.csv': TURNS }, /c\.csv:3: .*more than one row/],
   [{ 'c.csv': CALLS.replace('a,1', 'a,2'), 't.csv': TURNS }, /c\.csv:2: at .*idg01_violation: must be true or false/],
   [{ 'a.jsonl': `${call('a')}\n{"id":` }, /a\.jsonl:2: /],
   [{ 'a.jsonl': `${call('a')}\n${call('a')}` }, /a\.jsonl:2: the id "a" is also at .*a\.jsonl:1/],
@@ -76,7 +81,7 @@ test.each([
     { 'a.json': `{"calls": [\n${call('a')},\n${call('b', { labels: ['IDG-99'] })}]}` },
     /a\.json:3: at .*calls\[1\]\.labels/,
   ],
-  [{ 'c.csv': `${CALLS},0`, 't.csv': TURNS }, /c\.csv:3: the id is empty/],
+  [{ 'c.csv': `${CALLS},0`, 't.csv': TURNS }, /c\.csv:3: at \$\.id: is missing/],
   [{ 'a.jsonl': '' }, /a\.jsonl: holds no calls/],
 ])('bad input names its place: %#', (files, message) => expect(read(files)).rejects.toThrow(message));
 

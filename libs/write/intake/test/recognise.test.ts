@@ -13,7 +13,7 @@ describe('a bad record is rejected with its place and cause, and the rest is kep
   test.each([
     ['{"scenario":2,}', '$', /not valid JSON/],
     ['{"scenario":2,"pass":true,"pass":false}', '$.pass', /duplicate key/],
-    ['{"scenario":2,"pass":"yes"}', '$.pass', /expected boolean/],
+    ['{"scenario":2,"pass":"yes"}', '$.pass', /must be true or false/],
     ['17', '$', /not a number/],
     ['{"weather":"fine"}', '$', /not a known kind/],
     ['{"scenario":"\xff"}', '$', /UTF-8/],

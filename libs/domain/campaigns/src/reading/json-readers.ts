@@ -37,7 +37,7 @@ function readReport(document: SourceDocument): Draft {
   if (!parsed.success) return schemaRejection(document, subject, parsed.error);
   const identity = parsed.data.scenario ?? scenarioOfFile(document.source.file);
   if (identity === null)
-    return rejectionOf(document, subject, { path: ['scenario'], message: 'missing; expected a scenario id' });
+    return rejectionOf(document, subject, { path: ['scenario'], message: 'is missing, and must be a scenario id' });
   if (subject.stream === null) return noCampaign(document);
   return draftOf(document, { type: CampaignEvent.report, stream: subject.stream, identity });
 }

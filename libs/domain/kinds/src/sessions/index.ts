@@ -5,6 +5,8 @@ import {
   builtInPolicy,
   callShapeOf,
   finishedCallReader,
+  hasIdAndTurns,
+  keysFor,
   measurementReader,
   MEASUREMENTS_STREAM,
   namedPolicy,
@@ -13,18 +15,22 @@ import {
   policyReader,
   recordedEventReader,
   sessionStream,
+  withFirstReading,
 } from '#lib/domain/policy';
 import type { EvidenceKind } from '../kind.js';
 import { SessionResults } from './results.js';
 
 const builtIn = namedPolicy(builtInPolicy);
+const payloadKeys = keysFor(['input_payload']);
 
 /** A call may carry a scenario's label or a dialler's campaign. Taken for a campaign's file, its speech would be shown to every reader. */
 function isSpeech(value: JsonObject, { file }: Source): boolean {
   if (campaignFileKind(file) !== null || ('scenario' in value && 'pass' in value) || 'turn_id' in value) return false;
   if ('input_payload' in value) return 'scenario' in value;
+  if ('scenario' in value && payloadKeys(value).length > 0) return true;
   const lists = Object.values(value).filter(Array.isArray);
-  return callShapeOf(value) !== undefined && lists.some((list) => list.some(isObject)) && !('control_arm' in value);
+  if (lists.length === 0 || 'control_arm' in value || !callShapeOf(value)) return false;
+  return lists.some((list) => list.some(isObject)) || hasIdAndTurns(value);
 }
 
 export const sessions = {
@@ -37,7 +43,7 @@ export const sessions = {
     policyReader,
     measurementReader,
     recordedEventReader,
-    finishedCallReader(policy, stored),
+    withFirstReading(finishedCallReader(policy, stored), stored),
   ],
   claims: isSpeech,
   builtIns: BUILT_IN_POLICIES.map(policyDraft),

@@ -12,6 +12,7 @@ import {
 import type { EngineInput } from '../engine/types.js';
 import type { Policy } from '../policies/policy.js';
 import { turnsOfCall } from '../reading/call-turns.js';
+import { hasIdAndTurns } from '../reading/plain-call.js';
 import { callShapeOf } from '../reading/shapes.js';
 import { pendingTurn, turnRequestSchema } from '../turns/turn-request.js';
 import { labelsSchema, type Labels } from './labels.js';
@@ -50,7 +51,12 @@ const scenarioSchema = z
     audited: turns.some((turn) => turn.execution_context !== undefined || turn.actor_id !== undefined),
   }));
 
-const isScenario = (value: JsonObject): boolean => 'scenario_id' in value && !('id' in value);
+/** A call may name its scenario too. */
+function isScenario(value: JsonObject): boolean {
+  if (!('scenario_id' in value) || 'id' in value) return false;
+  const turns: unknown[] = Array.isArray(value.turns) ? value.turns : [];
+  return !hasIdAndTurns(value) || turns.some((turn) => isObject(turn) && 'speech_text' in turn);
+}
 
 /** A document is one call, or holds lists of them under any names. */
 export function callDocuments(document: SourceDocument): SourceDocument[] {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { JsonObject } from '#lib/domain/events';
 import { CONTROLS, type Control } from '../engine/types.js';
+import { flagSchema, renamedTo, spelledAs, squash } from '../reading/members.js';
 
 export interface Labels {
   violated: Control[];
@@ -8,29 +10,12 @@ export interface Labels {
   compliant: boolean;
 }
 
-/** A name without its case and punctuation, so that `IDG-01` is `idg01`. */
-export const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 const flagOf = (control: Control): string => `${squash(control)}_violation`;
 
 /** `idg01_violation` to `atr01_violation`. */
 export const LABEL_FLAGS = CONTROLS.map(flagOf);
 
-/** True or false, as JSON and spreadsheets write them. */
-export const flagSchema = z.preprocess(
-  (value) =>
-    String(value)
-      .trim()
-      .replace(/^([01])([.,]0+)?(e[+-]?0+)?$/i, '$1'),
-  z.stringbool({
-    truthy: ['true', 't', 'yes', 'y', '1'],
-    falsy: ['false', 'f', 'no', 'n', '0'],
-    error: 'must be true or false, or 1 or 0',
-  }),
-);
-
-const controlList = z
-  .array(z.preprocess((name) => CONTROLS.find((control) => squash(control) === squash(String(name))), z.enum(CONTROLS)))
-  .nullish();
+const controlList = z.array(z.preprocess(spelledAs(CONTROLS), z.enum(CONTROLS))).nullish();
 
 const flagsSchema = z.object(Object.fromEntries(LABEL_FLAGS.map((flag) => [flag, flagSchema.nullish()])));
 const listsSchema = z.object({
@@ -39,8 +24,14 @@ const listsSchema = z.object({
   scenario_type: z.string().nullish(),
 });
 
+const withUsualNames = renamedTo([...LABEL_FLAGS, ...Object.keys(listsSchema.shape)]);
+const givenSchema = z.preprocess(
+  (call) => withUsualNames(call as JsonObject),
+  z.intersection(flagsSchema, listsSchema),
+);
+
 /** A call's labels, or null if it has none. An empty list is a label: it says that the call is compliant. */
-export const labelsSchema = z.intersection(flagsSchema, listsSchema).transform((call, context): Labels | null => {
+export const labelsSchema = givenSchema.transform((call, context): Labels | null => {
   const flags = CONTROLS.filter((control) => flagOf(control) in call);
   const flagged = flags.filter((control) => call[flagOf(control)]);
   const lists = [call.labels, call.expected_violations].filter((list) => list != null);

@@ -12,9 +12,11 @@ export interface CallTurn extends PendingTurn {
 /** `order` is its time, on any scale that the others share. */
 type Said = Pick<Utterance, 'speaker' | 'text' | 'actor'> & { order: number | null };
 
+const isSpoken = ({ text }: Pick<Utterance, 'text'>): boolean => holdsWords(withoutMarkup(text));
+
 /** One speaker's consecutive utterances, by their times if all have one. Those with no words are left out. */
 export function readTogether<Item extends Said>(utterances: Item[]): [Item, ...Item[]][] {
-  const spoken = utterances.filter(({ text }) => holdsWords(withoutMarkup(text)));
+  const spoken = utterances.filter(isSpoken);
   if (spoken.every(({ order }) => order !== null)) spoken.sort((a, b) => (a.order ?? 0) - (b.order ?? 0));
   const turns: [Item, ...Item[]][] = [];
   for (const said of spoken) {
@@ -30,7 +32,7 @@ export function readTogether<Item extends Said>(utterances: Item[]): [Item, ...I
 type Placed = Said & { at: string | null; place: number };
 
 function placed({ utterances, startedAt, actor }: FinishedCall): Placed[] {
-  const haveOffsets = !startedAt && utterances.every(({ seconds, text }) => seconds != null || text === '');
+  const haveOffsets = !startedAt && utterances.every((said) => said.seconds != null || !isSpoken(said));
   return utterances.map(({ speaker, text, seconds, ...own }, place) => {
     const at = own.at ?? (startedAt && seconds != null ? timePlus(startedAt, seconds * 1000) : null);
     const order = haveOffsets ? (seconds ?? null) : at === null ? null : Date.parse(at);

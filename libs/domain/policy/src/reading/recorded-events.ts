@@ -1,16 +1,24 @@
+import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
 import {
   contentDigest,
   draftOf,
   isName,
+  isObject,
+  payloadOf,
   nameSchema,
   parseTime,
   schemaRejection,
   type DocumentReader,
+  type Draft,
+  type JsonObject,
 } from '#lib/domain/events';
 import { ACTIONS, COUNTERPARTIES, SEVERITIES } from '../engine/types.js';
 import { RECORDED, sessionStream } from '../streams.js';
 import { codeSchema } from '../turns/turn-request.js';
+import { keysFor } from './members.js';
+import { respelled } from './respelling.js';
+import { callShapeOf } from './shapes.js';
 
 // Another system's event is kept whatever it lacks, so every field but the session is read as far as it can be.
 
@@ -84,26 +92,50 @@ const TELLING_FIELDS = [
   'boundary_violations',
 ];
 
+const tellingKeys = keysFor(TELLING_FIELDS);
+const sessionKeys = keysFor(['session_id']);
+
+function isRecorded(value: JsonObject): boolean {
+  if (TELLING_FIELDS.filter((field) => field in value).length >= ('session_id' in value ? 1 : 2)) return true;
+  if (String(value.kind).startsWith('probative.')) return false;
+  // A call's export may have a `sessionId` and an `eventType` too.
+  return tellingKeys(value).length >= (sessionKeys(value).length > 0 ? 1 : 2) && !callShapeOf(value);
+}
+
+/** A request's stages share its id. Events that lack either part must still not be taken for each other. */
+function identityOf(value: JsonObject, data: Buffer): string {
+  const [request, stage, event] = [value.request_id, value.event_type, value.event_id].map((part) =>
+    isName(part) ? part : null,
+  );
+  return JSON.stringify(request && stage ? [request, stage] : [request, stage, event ?? contentDigest(data)]);
+}
+
+/** A stored event as it was read on arrival. One that version 0.1.0 stored was never respelled, so its figures stand. */
+export function recordedValueOf(event: Pick<Draft, 'data' | 'details'>): unknown {
+  const [value, { spelling }] = [payloadOf(event), event.details];
+  return spelling && isObject(value) ? respelled(value, spelling === 'loose' ? undefined : spelling) : value;
+}
+
 export const recordedEventReader: DocumentReader = {
-  recognises: (value) => TELLING_FIELDS.filter((field) => field in value).length >= ('session_id' in value ? 1 : 2),
-  subjectOf: ({ value }) => ({ stream: isName(value.session_id) ? sessionStream(value.session_id) : null }),
+  recognises: isRecorded,
+  subjectOf({ value }) {
+    const { session_id: id } = respelled(value);
+    return { stream: isName(id) ? sessionStream(id) : null };
+  },
   read(document) {
-    const parsed = recordedSchema.safeParse(document.value);
+    const { policyVersion: headerVersion, policyDigest, dateOrder } = document.source;
+    const value = respelled(document.value, dateOrder);
+    const parsed = recordedSchema.safeParse(value);
     if (!parsed.success) return [schemaRejection(document, this.subjectOf(document), parsed.error)];
-    const { session_id, request_id, event_type, event_id, timestamp, policy_decision: decision } = parsed.data;
-    const { policyVersion: headerVersion, policyDigest } = document.source;
+    const { session_id, timestamp, policy_decision: decision } = parsed.data;
     const policyVersion = headerVersion ?? decision?.policy_version ?? null;
-    // A request's stages share its id. Events that lack either part must still not be taken for each other.
-    const identity =
-      request_id && event_type
-        ? [request_id, event_type]
-        : [request_id, event_type, event_id ?? contentDigest(document.data)];
     const draft = draftOf(document, {
       type: RECORDED,
       stream: sessionStream(session_id),
-      identity: JSON.stringify(identity),
+      // Version 0.1.0 stored any event with a `session_id`, under its names as they were written.
+      identity: identityOf(isName(document.value.session_id) ? document.value : value, document.data),
       occurredAt: timestamp,
-      details: { policyDigest },
+      details: { policyDigest, ...(!isEqual(value, document.value) && { spelling: dateOrder ?? 'loose' }) },
     });
     if (policyVersion === null) return [draft];
     return [

@@ -1,6 +1,7 @@
-import { compareNaturally, compareText, groupBy, isObject, payloadOf, type LedgerEvent } from '#lib/domain/events';
+import { compareNaturally, compareText, groupBy, isObject, type LedgerEvent } from '#lib/domain/events';
 import type { EngineInput } from '../engine/types.js';
-import { recordedSchema, type RecordedEvent } from '../reading/recorded-events.js';
+import { recordedSchema, recordedValueOf, type RecordedEvent } from '../reading/recorded-events.js';
+import { RECORDED_STAGES } from '../reading/respelling.js';
 import { DECISION, RECORDED } from '../streams.js';
 import { missingAuditFields } from '../turns/audit-fields.js';
 import { cleanSpeech } from '../turns/speech-text.js';
@@ -35,11 +36,11 @@ export interface SessionRequests {
   unreadable: LedgerEvent[];
 }
 
-const STAGE_ORDER: (string | null)[] = ['INGEST', 'VALIDATE', 'STATE', 'POLICY', 'EXEC', 'EVENT', 'PERSIST'];
+const STAGE_ORDER: (string | null)[] = RECORDED_STAGES;
 
 function stageOf(event: LedgerEvent): RecordedStage | null {
   try {
-    const value = payloadOf(event);
+    const value = recordedValueOf(event);
     return isObject(value)
       ? { event, record: recordedSchema.parse(value), missingFields: missingAuditFields(value) }
       : null;

@@ -1,6 +1,6 @@
-import { isEqual } from 'es-toolkit';
-import { readPayload, type DecisionHeader, type LedgerEvent } from '#lib/domain/events';
-import { DECISION, RECORDED, recordedSchema, traceOf } from '#lib/domain/policy';
+import { attempt, isEqual } from 'es-toolkit';
+import type { DecisionHeader, LedgerEvent } from '#lib/domain/events';
+import { DECISION, RECORDED, recordedSchema, recordedValueOf, traceOf } from '#lib/domain/policy';
 
 const SHOWN_CHARACTERS = 300;
 
@@ -16,7 +16,7 @@ function headerOfPayload(event: LedgerEvent): DecisionHeader | null | undefined 
     return { policyVersion: trace.policy_version, action: trace.action, codes };
   }
   if (event.type !== RECORDED) return null;
-  const record = readPayload(event, recordedSchema);
+  const [, record] = attempt(() => recordedSchema.parse(recordedValueOf(event)));
   if (!record) return undefined;
   const { policy_version, action = null, reason_code } = record.policy_decision ?? {};
   // Another system may send the version beside the payload. If the two differ, replay reports that.

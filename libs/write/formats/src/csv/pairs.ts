@@ -1,10 +1,12 @@
 import { dirname, resolve } from 'node:path';
-import { groupBy } from '#lib/domain/events';
+import { partition } from 'es-toolkit';
+import { groupBy, ProbativeError } from '#lib/domain/events';
 import type { InputFile } from '../bytes/chunks.js';
 import { recogniseTable, type Table } from './table.js';
 
-export interface CsvPair {
-  conversations: Table;
+/** One sheet of turns, or a pair. */
+export interface CallTables {
+  conversations?: Table;
   turns: Table;
 }
 
@@ -17,11 +19,11 @@ const PAIRINGS: ((table: Table) => string)[] = [
 
 export const isCsvName = (path: string): boolean => /\.[ct]sv(\.gz)?$/i.test(path);
 
-/** Takes the tables of calls out of some files. `unpaired` says what each table without a partner lacks. */
-export async function findPairs<File extends InputFile & { named: boolean }>(
+/** Takes the tables of calls out of some files. `unpaired` says why each of the rest cannot be read. */
+export async function findCallTables<File extends InputFile & { named: boolean }>(
   files: File[],
-): Promise<{ pairs: CsvPair[]; unpaired: { path: string; reason: string }[]; others: File[] }> {
-  const [pairs, others]: [CsvPair[], File[]] = [[], []];
+): Promise<{ found: CallTables[]; unpaired: { path: string; reason: string }[]; others: File[] }> {
+  const [found, others]: [CallTables[], File[]] = [[], []];
   let tables: Table[] = [];
   for (const file of files) {
     const mayBeTable = file.named || (isCsvName(file.path) && !/(^|[\\/])\.[^\\/]*$/.test(file.path));
@@ -35,17 +37,33 @@ export async function findPairs<File extends InputFile & { named: boolean }>(
         group.find((table) => table.kind === kind),
       );
       if (group.length > 2 || !conversations || !turns) return group;
-      pairs.push({ conversations, turns });
+      found.push({ conversations, turns });
       return [];
     });
   }
-  const unpaired = tables.map(({ path, kind }) => ({
-    path,
-    reason: `a table of ${kind} needs exactly one table of ${kind === 'turns' ? 'conversations' : 'turns'} with it. ${EXPECTED_HEADERS}`,
-  }));
-  return { pairs, unpaired, others };
+  // Read alone, turns would be stored for good without what their conversations say of them.
+  const folderOf = ({ path }: Table): string => dirname(resolve(path));
+  const inDoubt = new Set(tables.filter(({ kind }) => kind === 'conversations').map(folderOf));
+  const [unpaired, sheets] = partition(tables, (table) => inDoubt.has(folderOf(table)));
+  return {
+    found: [...found, ...sheets.map((turns) => ({ turns }))],
+    unpaired: unpaired.map((table) => ({ path: table.path, reason: lackOf(table) })),
+    others,
+  };
 }
 
+/** An input that came alone, as a sheet of turns. Null if it is no table of calls. */
+export async function sheetOf(file: InputFile): Promise<CallTables | null> {
+  const table = await recogniseTable(file);
+  if (table?.kind === 'conversations') throw new ProbativeError('BAD_INPUT', `${file.path}: ${lackOf(table)}`);
+  return table && { turns: table };
+}
+
+const lackOf = ({ kind }: Table): string =>
+  kind === 'conversations'
+    ? `a table of conversations needs exactly one table of turns with it. ${EXPECTED_HEADERS}`
+    : 'a table of conversations beside it may belong to it or to another. Name the files that go together.';
+
 export const EXPECTED_HEADERS =
-  'Calls take two tables, named together or by their folder: conversations with id, and started_at, actor_id, scenario_type or labels; ' +
-  'and turns with conversation_id, turn_index, speaker and text. See "The CSV pair" in docs/policy.md.';
+  'Calls take a table of turns with conversation_id, speaker and text. A table of conversations, with id, and started_at, actor_id, ' +
+  'scenario_type or labels, may come with it in one command, folder or form. See docs/call-files.md.';

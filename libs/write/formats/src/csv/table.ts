@@ -1,47 +1,28 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { messageOf, ProbativeError } from '#lib/domain/events';
-import { LABEL_FLAGS, squash } from '#lib/domain/policy';
+import { squash, TURN_NAMES } from '#lib/domain/policy';
 import type { InputFile } from '../bytes/chunks.js';
 import { decodeText } from '../bytes/decode.js';
 import { textHead } from '../bytes/normalise.js';
 import { startsAsJson } from '../json/shapes.js';
+import { columnsOf, type Columns } from './columns.js';
 
 const MAX_BYTES = { file: 256 * 1024 * 1024, upload: 4 * 1024 * 1024 };
 /** A title or a `sep=` line may come before the header. */
 const HEADER_WITHIN_LINES = 20;
 const DELIMITERS = [',', ';', '\t', '|'];
 
-const TURN_COLUMNS = ['conversation_id', 'turn_index', 'speaker', 'text'];
-const CALL_COLUMNS = [
-  ...LABEL_FLAGS,
-  'scenario_type',
-  'escalation_path_available',
-  'counterparty_type',
-  'actor_id',
-  'started_at',
-];
-
-export interface Table extends InputFile {
-  kind: 'conversations' | 'turns';
+export interface Table extends InputFile, Columns {
   delimiter: string;
+  header: string[];
   headerLine: number;
-  /** Null for a column that is never read, such as an annotation. */
-  columns: (string | null)[];
 }
 
 export interface Row {
   line: number;
   cells: Partial<Record<string, string>>;
-}
-
-function columnsOf(header: string[]): Pick<Table, 'kind' | 'columns'> | null {
-  const among = (known: string[]): Table['columns'] =>
-    header.map((name) => known.find((column) => squash(column) === squash(name)) ?? null);
-  const turns = among(TURN_COLUMNS);
-  if (turns.filter(Boolean).length >= TURN_COLUMNS.length - 1) return { kind: 'turns', columns: turns };
-  const id = among(['id']).includes('id') ? 'id' : 'conversation_id';
-  const columns = among([id, ...CALL_COLUMNS]).map((column) => (column === id ? 'id' : column));
-  return columns.includes('id') && columns.filter(Boolean).length > 1 ? { kind: 'conversations', columns } : null;
+  /** It has too many cells or too few, so only its id can be trusted. */
+  isRagged: boolean;
 }
 
 const dialect = (delimiter: string): Options => ({
@@ -59,17 +40,20 @@ export async function recogniseTable(file: InputFile): Promise<Table | null> {
     for (const delimiter of DELIMITERS) {
       const [header = []] = parse(line, { ...dialect(delimiter), skip_records_with_error: true });
       const found = columnsOf(header);
-      if (found) return { ...file, delimiter, headerLine: index + 1, ...found };
+      if (found) return { ...file, delimiter, header, headerLine: index + 1, ...found };
     }
   }
   return null;
 }
 
-export async function readRows({ path, read, uploaded, kind, delimiter, headerLine, columns }: Table): Promise<Row[]> {
+export async function readRows(table: Table): Promise<Row[]> {
+  const { path, read, uploaded, kind, delimiter, header, headerLine, columns } = table;
   const fault = (line: number, message: string): ProbativeError =>
     new ProbativeError('BAD_INPUT', `${path}:${line}: ${message}`);
-  const missing = kind === 'turns' && TURN_COLUMNS.find((column) => !columns.includes(column));
-  if (missing) throw fault(headerLine, `the header has no ${missing} column`);
+  const speaker = TURN_NAMES.speaker.find((column) => columns.includes(column)) ?? 'speaker';
+  const needed = kind === 'turns' ? ['id', speaker, 'text'] : ['id'];
+  const missing = needed.find((column) => !columns.includes(column));
+  if (missing) throw fault(headerLine, `the header has no ${missing === 'id' ? 'conversation_id' : missing} column`);
   const twice = columns.find((column, index) => column !== null && columns.indexOf(column) < index);
   if (twice) throw fault(headerLine, `the header has two ${twice} columns`);
 
@@ -82,17 +66,25 @@ export async function readRows({ path, read, uploaded, kind, delimiter, headerLi
 
   const rows: Row[] = [];
   let line = headerLine + 1;
+  const idAt = columns.indexOf('id');
+  // Some programs leave out a row's last cells if they are empty.
+  const leastCells = 1 + Math.max(...needed.map((column) => columns.indexOf(column)), kind === 'turns' ? 0 : 1);
   function take(record: string[], { lines }: { lines: number }): null {
-    const isHeader = record.every((cell, index) => !columns[index] || squash(cell) === squash(columns[index]));
+    const isHeader = record.every((cell, index) => !columns[index] || squash(cell) === squash(header[index] ?? ''));
     if (record.some(Boolean) && !isHeader) {
-      if (record.length <= columns.findLastIndex(Boolean) || record.slice(columns.length).some(Boolean))
+      const isShort = record.length < leastCells;
+      const isRagged = isShort || record.slice(columns.length).some(Boolean);
+      // If the id may have shifted, or the row may be the rest of a text, nobody can say which call it is of.
+      const isOfCall = isShort ? record[idAt] && record[idAt] === rows.at(-1)?.cells.id : idAt <= Math.max(0, columns.indexOf('text'));
+      if (isRagged && !isOfCall)
         throw fault(
           line,
           `has ${record.length} cells, and the header has ${columns.length}. Quote any text that holds "${delimiter}".`,
         );
       rows.push({
         line,
-        cells: Object.fromEntries(columns.flatMap((name, index) => (name ? [[name, record[index]]] : []))),
+        cells: Object.fromEntries(columns.flatMap((name, index) => (name ? [[name, record[index] ?? '']] : []))),
+        isRagged,
       });
     }
     line = headerLine + lines + 1;

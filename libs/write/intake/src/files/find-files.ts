@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { compareNaturally, groupBy, isName, ProbativeError } from '#lib/domain/events';
-import { EXPECTED_HEADERS, findPairs, isCsvName, type TrialOptions } from '#lib/write/formats';
+import { EXPECTED_HEADERS, findCallTables, isCsvName, type TrialOptions } from '#lib/write/formats';
 import { auditCopies } from './audit-copies.js';
 import { campaignOfFolder, homeOf, shortPath } from './campaign-folders.js';
 import { compareFiles } from './file-order.js';
@@ -22,7 +22,7 @@ export async function findFiles(
   const { candidates, pipes, skipped } = await walk(paths);
   const found: FoundFile[] = [];
   const { results, rest } = await findResults(candidates, options);
-  const { pairs, unpaired: unusable, others } = await findPairs(rest);
+  const { found: sheets, unpaired: unusable, others } = await findCallTables(rest);
   for (const { path, location, named } of others.filter(({ path }) => isCsvName(path))) {
     if (named) results.push({ path, file: shortPath(location) });
     else skipped.push({ path, reason: `a table whose header is not known. ${NAME_COLUMNS} ${EXPECTED_HEADERS}` });
@@ -46,7 +46,8 @@ export async function findFiles(
       else files.push(file);
     }
   }
-  for (const pair of pairs) files.push({ path: pair.turns.path, file: shortPath(resolve(pair.turns.path)), pair });
+  for (const tables of sheets)
+    files.push({ path: tables.turns.path, file: shortPath(resolve(tables.turns.path)), tables });
   return { files: [...files, ...results], skipped, unusable };
 }
 

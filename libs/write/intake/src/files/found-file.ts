@@ -1,4 +1,4 @@
-import type { CsvPair } from '#lib/write/formats';
+import type { CallTables } from '#lib/write/formats';
 
 export const STDIN = '-';
 
@@ -10,8 +10,8 @@ export interface FoundFile {
   campaign?: string;
   /** A pipe or standard input: it can be read only once, and its name says nothing. */
   piped?: boolean;
-  /** Set when this is the table of turns in a pair of CSV files. */
-  pair?: CsvPair;
+  /** Set when this is a table of turns. */
+  tables?: CallTables;
   /** For lm-eval's results: the files of samples that belong to them. */
   samples?: FoundFile[];
 }

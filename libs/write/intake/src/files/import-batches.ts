@@ -56,7 +56,7 @@ async function* readFile(
   options: BatchOptions,
   importId: string,
 ): AsyncGenerator<[Heading, RawRecord]> {
-  const { path, file, campaign, pair } = found;
+  const { path, file, campaign } = found;
   const { columns, ...names } = options.trials ?? {};
   try {
     const input = await openInput(found);
@@ -66,8 +66,8 @@ async function* readFile(
         { ...options.trials, campaign },
         {
           recordBytes: options.recordBytes,
-          onProblem: (place, reason) => options.onUnreadable({ path: place, reason }),
-          onCsvCall: (call) => pair && options.csvPlaces?.add(file, pair, call),
+          calls: options.calls,
+          onRejectedRow: ({ line, index }, row) => options.csvPlaces?.add({ file, line, index }, row),
         },
       );
       const heading = { file, campaign, ...names, ...options.calls, ...(lacksId && { importId }), ...digests };

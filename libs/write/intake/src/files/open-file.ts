@@ -55,8 +55,8 @@ async function* readUpTo(handle: FileHandle, size: number): AsyncGenerator<Buffe
 
 /** The file as a reader takes it, with the files that belong to it. */
 export async function openInput(found: FoundFile): Promise<ResultInput & Pick<OpenFile, 'close'>> {
-  const { file, piped, pair, samples = [] } = found;
+  const { file, piped, tables, samples = [] } = found;
   // A run may have thousands of these, so none is held open.
   const others = samples.map((each) => ({ name: each.file, read: () => createReadStream(each.path) }));
-  return { ...(await openFile(found)), name: piped ? undefined : file, pair, samples: others };
+  return { ...(await openFile(found)), name: piped ? undefined : file, tables, samples: others };
 }

@@ -10,15 +10,17 @@ import {
   ProbativeError,
   type JsonObject,
   type JsonPath,
+  type Source,
 } from '#lib/domain/events';
 import { callDocuments, readCorpusCall, type CorpusCall, type CorpusPopulation } from '#lib/domain/policy';
 import {
-  callsOfPair,
+  callsOfTables,
   cutRecords,
   EXPECTED_HEADERS,
-  findPairs,
+  findCallTables,
   isCsvName,
-  type CsvPair,
+  sheetOf,
+  type CallTables,
   type RawRecord,
 } from '#lib/write/formats';
 import { openFile } from './open-file.js';
@@ -34,44 +36,51 @@ export interface PlacedCall {
 
 const bad = (place: string, message: string): ProbativeError => new ProbativeError('BAD_INPUT', `${place}: ${message}`);
 
-function placed(value: JsonObject, placeOf: (path: JsonPath) => string, above: JsonPath = []): PlacedCall {
-  const read = readCorpusCall(value);
+function placed(
+  value: JsonObject,
+  source: Source,
+  placeOf: (path: JsonPath) => string,
+  above: JsonPath = [],
+): PlacedCall {
+  const read = readCorpusCall(value, source);
   if ('call' in read) return { call: read.call, place: placeOf([]) };
   const { path, message } = read.fault;
   throw bad(placeOf(path), `at ${formatPath([...above, ...path])}: ${message}`);
 }
 
-async function csvCalls(pair: CsvPair): Promise<PlacedCall[]> {
-  const calls = await callsOfPair(pair, (place, message) => {
-    throw bad(place, message);
-  });
-  if (calls.length === 0) throw bad(pair.conversations.path, 'holds no calls');
-  return calls.map(({ value, line, turnLines }) =>
-    placed(value, ([, turn]) =>
-      typeof turn === 'number' ? `${pair.turns.path}:${turnLines[turn] ?? 1}` : `${pair.conversations.path}:${line}`,
-    ),
+async function csvCalls(tables: CallTables, source: Source): Promise<PlacedCall[]> {
+  const calls = await callsOfTables(tables);
+  if (calls.length === 0) throw bad((tables.conversations ?? tables.turns).path, 'holds no calls');
+  return calls.map(({ value, placeOf }) =>
+    placed(value, source, (path) => {
+      const { file, line } = placeOf(path);
+      return `${file}:${line}`;
+    }),
   );
 }
 
-function recordCalls(file: string, { data, line, oversized }: RawRecord): PlacedCall[] {
+function recordCalls(file: string, { data, line, oversized }: RawRecord, source: Source): PlacedCall[] {
   const text = data.toString();
   if (oversized) throw bad(`${file}:${line}`, `is over ${LIMITS.recordBytes} bytes long. Write one call a line.`);
   if (!isUtf8(data)) throw bad(`${file}:${line}`, 'not valid UTF-8: save the file as UTF-8');
   const { value, fault } = parseStrictJson(text, LIMITS.jsonDepth);
   if (fault) throw bad(`${file}:${line + lineBreaksIn(text, 0, fault.offset)}`, fault.message);
   if (!isObject(value)) throw bad(`${file}:${line}`, 'expected a call, which is a JSON object');
-  return callDocuments({ source: {}, line, path: [], text, data, value }).map((call) => {
+  return callDocuments({ source, line, path: [], text, data, value }).map((call) => {
     const lineOf = (path: JsonPath): number =>
       call.line + (path.length === 0 ? 0 : lineBreaksIn(call.text, 0, offsetOf(call.text, path)));
-    return placed(call.value, (path) => `${file}:${lineOf(path)}`, call.path);
+    return placed(call.value, source, (path) => `${file}:${lineOf(path)}`, call.path);
   });
 }
 
-async function jsonCalls(path: string, piped: boolean): Promise<PlacedCall[]> {
+async function fileCalls(path: string, piped: boolean, source: Source): Promise<PlacedCall[]> {
   const calls: PlacedCall[][] = [];
   const file = await openFile({ path, file: path, piped });
   try {
-    for await (const record of cutRecords(file.read(), undefined, LIMITS)) calls.push(recordCalls(path, record));
+    const sheet = piped && (await sheetOf({ path, read: file.read }));
+    if (sheet) return await csvCalls(sheet, source);
+    for await (const record of cutRecords(file.read(), undefined, LIMITS))
+      calls.push(recordCalls(path, record, source));
   } catch (error) {
     throw messageOf(error).startsWith(`${path}:`) ? error : bad(path, messageOf(error));
   } finally {
@@ -82,16 +91,21 @@ async function jsonCalls(path: string, piped: boolean): Promise<PlacedCall[]> {
 }
 
 /** Every call at or under the paths. One bad call stops it, since a figure over the rest would mislead. */
-export async function readCorpus(paths: string[], warn: (line: string) => void): Promise<PlacedCall[]> {
+export async function readCorpus(
+  paths: string[],
+  warn: (line: string) => void,
+  source: Source = {},
+): Promise<PlacedCall[]> {
   const { candidates, pipes, skipped } = await walk(paths);
-  const { pairs, unpaired, others } = await findPairs(candidates);
+  const { found, unpaired, others } = await findCallTables(candidates);
   if (unpaired[0]) throw bad(unpaired[0].path, unpaired[0].reason);
   const parts: PlacedCall[][] = [];
-  for (const pair of pairs) parts.push(await csvCalls(pair));
-  for (const pipe of pipes) parts.push(await jsonCalls(pipe, true));
+  for (const tables of found) parts.push(await csvCalls(tables, source));
+  for (const pipe of pipes) parts.push(await fileCalls(pipe, true, source));
   for (const { path, named } of others) {
     if (named && isCsvName(path)) throw bad(`${path}:1`, `the header is not known. ${EXPECTED_HEADERS}`);
-    if (named || /^[^.].*\.(json|jsonl|ndjson)(\.gz)?$/i.test(basename(path))) parts.push(await jsonCalls(path, false));
+    if (named || /^[^.].*\.(json|jsonl|ndjson)(\.gz)?$/i.test(basename(path)))
+      parts.push(await fileCalls(path, false, source));
     else skipped.push({ path, reason: 'not a file of calls' });
   }
   for (const { path, reason } of skipped) warn(`Skipped ${path}: ${reason}`);

@@ -6,7 +6,7 @@ import { findFiles } from './find-files.js';
 import { PEEK_LIMITS } from './first-records.js';
 import { openInput } from './open-file.js';
 
-const OPTIONS = { recordBytes: PEEK_LIMITS.recordBytes, onProblem: () => undefined };
+const OPTIONS = { recordBytes: PEEK_LIMITS.recordBytes };
 
 /** Some formats take a subject or a suite from a file's name, so the files get the names that they had. */
 async function asStored(input: ResultInput, { sources = [] }: EvaluationRecord): Promise<ResultInput | null> {
@@ -29,7 +29,7 @@ export async function* readSources(
   for (const alike of groupBy(records, ({ reading }) => JSON.stringify(reading ?? {})).values()) {
     const { reading = {} } = alike[0];
     const byDigest = groupBy(alike, ({ sources }) => sources?.[0]?.sha256 ?? '');
-    for (const found of (await findFiles(paths, reading)).files.filter(({ pair }) => !pair)) {
+    for (const found of (await findFiles(paths, reading)).files.filter(({ tables }) => !tables)) {
       const input = await openInput(found);
       try {
         for (const record of byDigest.get(await sourceDigest(input)) ?? []) {

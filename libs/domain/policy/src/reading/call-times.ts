@@ -1,0 +1,123 @@
+import { DAY_MS, readTime, timePlus, type DateOrder, type JsonObject, type TimeReading } from '#lib/domain/events';
+import type { Utterance } from './call.js';
+import { CALL_NAMES, isBlank, keysFor, quoted, TURN_NAMES, type Report } from './members.js';
+
+const MAX_OFFSET_SECONDS = 1e7;
+const HOUR = 3600;
+const NUMBER = /^(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?) ?s?$/i;
+const CLOCK = /^(?:(\d\d?):)?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)(?: ?([AP])M)?$/i;
+const NUMERIC_DATE = /^(\d\d?)[./-](\d\d?)[./-]\d\d/;
+/** Not 26-05-03, whose year may be either end. */
+const SHORT_YEAR = /(?<=^\d\d?(?:[./]\d\d?[./]|-[a-z]{3}-))(?=\d\d\b)/i;
+
+const textOf = (value: unknown): string =>
+  typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+const decimal = (text = '0'): number => Number(text.replace(',', '.'));
+
+/** A number of seconds. A larger number is a Unix time. */
+export function secondsIn(value: unknown): number | null {
+  const seconds = decimal(NUMBER.exec(textOf(value))?.[1] ?? 'none');
+  return seconds <= MAX_OFFSET_SECONDS ? seconds : null;
+}
+
+/** The seconds in 00:01:23, 1:23 or 2:05 PM. */
+export function clockIn(value: unknown): number | null {
+  const [, ...parts] = CLOCK.exec(textOf(value)) ?? [];
+  const [hours, minutes, seconds, half] = parts as (string | undefined)[];
+  if (minutes === undefined) return null;
+  const total = decimal(hours) * HOUR + decimal(minutes) * 60 + decimal(seconds);
+  if (!half) return total;
+  return ((hours ? total : total * 60) % (12 * HOUR)) + (half.toUpperCase() === 'P' ? 12 * HOUR : 0);
+}
+
+/** The order that some dates show, as 13/05/2026 does. None if they show both. */
+export function dateOrderIn(values: unknown[]): DateOrder | undefined {
+  const dates = values.map((value) => NUMERIC_DATE.exec(textOf(value)) ?? []);
+  const [dayFirst, monthFirst] = [1, 2].map((part) => dates.some((date) => Number(date[part]) > 12));
+  return dayFirst === monthFirst ? undefined : dayFirst ? 'dmy' : 'mdy';
+}
+
+/** As `readTime`, with the two-digit years that spreadsheets write, and with the remedy for an ambiguous date. */
+export function readCallTime(value: unknown, order: DateOrder | undefined): TimeReading {
+  const reading = readTime(textOf(value).replace(SHORT_YEAR, '20'), order);
+  if (reading.time !== null) return reading;
+  const remedy = reading.isAmbiguous ? ', or pass --date-order dmy or mdy (?date_order=dmy)' : '';
+  return { time: null, fault: `${quoted(value)} ${reading.fault}${remedy}` };
+}
+
+const startKeys = keysFor(CALL_NAMES.start);
+const timeKeys = keysFor(TURN_NAMES.time);
+const given = (value: JsonObject, keys: string[]): string[] => keys.filter((key) => !isBlank(value[key]));
+
+/** A call's start, whose day and hour may be two members. */
+export function startOf(call: JsonObject, order: DateOrder | undefined): { key: string; reading: TimeReading } | null {
+  const [key, ...others] = given(call, startKeys(call));
+  if (key === undefined) return null;
+  const day = clockIn(call[key]) === null ? undefined : others.find((other) => /date/i.test(other));
+  return { key, reading: readCallTime(day ? `${textOf(call[day])} ${textOf(call[key])}` : call[key], order) };
+}
+
+type Timing = Pick<Utterance, 'at' | 'seconds'> & { clockKey?: string; day?: string };
+
+function timingOf(
+  turn: JsonObject,
+  order: DateOrder | undefined,
+  report: (key: string, message: string) => void,
+): Timing {
+  const keys = given(turn, timeKeys(turn));
+  const timing: Timing = {};
+  // A turn may have both of the documented members.
+  for (const key of keys.filter((each, i) => i === 0 || each === 'timestamp').reverse()) {
+    const value = turn[key];
+    const isMs = /(_m|[ -]m|M)s$|MS$/.test(key) && Number(value) >= 0;
+    const [seconds, clock] = [secondsIn(isMs ? Number(value) / 1000 : value), clockIn(value)];
+    if (seconds !== null) timing.seconds = seconds;
+    else if (clock !== null) Object.assign(timing, { seconds: clock, clockKey: key });
+    else {
+      const reading = readCallTime(value, order);
+      if (reading.time !== null) timing[reading.wholeDay ? 'day' : 'at'] = reading.time;
+      else report(key, reading.fault.replace('must be a time', 'must be seconds from the start, or a time'));
+    }
+  }
+  return timing;
+}
+
+/** When a call began, and each of its turns. `turns` holds those that were spoken, by their places in the list. */
+export function timesOf(
+  call: JsonObject,
+  list: string,
+  turns: [place: number, turn: JsonObject][],
+  order: DateOrder | undefined,
+  report: Report,
+): { startedAt: string | null; timings: Timing[] } {
+  const { key = '', reading } = startOf(call, order) ?? {};
+  if (reading?.time === null) report([key], reading.fault);
+  const timings = turns.map(([i, turn]) => timingOf(turn, order, (name, message) => report([list, i, name], message)));
+  const start = reading?.time ?? timings.find(({ day }) => day)?.day ?? null;
+  const hasHour = reading?.time != null && !reading.wholeDay;
+
+  // No call is silent for its first hour, so such a clock tells the time of day.
+  const first = timings.findIndex(({ clockKey }) => clockKey);
+  const { seconds: firstClock, clockKey = '' } = timings[first] ?? {};
+  const clocks = timings.filter((timing) => timing.clockKey);
+  if (
+    start &&
+    firstClock &&
+    firstClock >= HOUR &&
+    clocks.every(({ seconds }) => (seconds ?? 0) >= HOUR || firstClock >= 22 * HOUR)
+  ) {
+    const midnight = `${start.slice(0, 10)}T00:00:00.000Z`;
+    for (const timing of clocks) {
+      const ms = (timing.seconds ?? 0) * 1000;
+      timing.at = timePlus(midnight, ms < firstClock * 1000 - DAY_MS / 2 ? ms + DAY_MS : ms);
+      timing.seconds = null;
+    }
+    if (hasHour && Math.abs(Date.parse(clocks[0]?.at ?? '') - Date.parse(start)) >= HOUR * 1000)
+      report(
+        [list, turns[first]?.[0] ?? 0, clockKey],
+        "is a time of day that is not near the call's start in UTC. Write it with its date and zone",
+      );
+  }
+  // Midnight stands in for an hour that is not known. Beside turns with real times it would stretch the time to disclosure.
+  return { startedAt: hasHour || !timings.some(({ at }) => at) ? start : null, timings };
+}
