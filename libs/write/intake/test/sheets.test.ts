@@ -9,13 +9,17 @@ const SHEET = `${HEADER}a,agent,Olé\na,caller,Yes\nb,agent,Hi\n`;
 test.each([
   SHEET,
   gzipSync(SHEET),
+  `${SHEET}Total,,\n`,
   Buffer.from(SHEET.replaceAll(',', ';'), 'latin1'),
   Buffer.from(`\uFEFF${SHEET.replaceAll(',', '\t')}`, 'utf16le'),
   '"Calls, May",,\n,,\nCall ID,Role,Message\na,Agent:,Olé\n,user,Yes\nCall ID,Role,Message\nb,bot,Hi',
   'id,Turn,text,speaker,session_id,note\n1,2,Yes,caller,a\n2,1,Hi,agent,b,x\n3,1,Olé,agent,a',
 ])('one sheet is read however it is saved: %#', async (body) => {
   const { turns, faults } = await read(body);
-  expect([turns.map((turn) => turn.slice(0, 3).join()), faults]).toEqual([['a,agent,Olé', 'a,caller,Yes', 'b,agent,Hi'], []]);
+  expect([turns.map((turn) => turn.slice(0, 3).join()), faults]).toEqual([
+    ['a,agent,Olé', 'a,caller,Yes', 'b,agent,Hi'],
+    [],
+  ]);
 });
 
 test.each([
@@ -56,7 +60,9 @@ test.each([
 });
 
 test('rows that disagree about the path reject their call', async () => {
-  const { faults, turns } = await read('call_id,speaker,text,escalation_path_available\na,agent,Hi,1\na,caller,Hi,no\nb,agent,Hi,1\nb,caller,Hi,TRUE');
+  const { faults, turns } = await read(
+    'call_id,speaker,text,escalation_path_available\na,agent,Hi,1\na,caller,Hi,no\nb,agent,Hi,1\nb,caller,Hi,TRUE',
+  );
   expect([faults, turns.length]).toEqual([[expect.stringMatching(/^session\/a:.*disagree/)], 2]);
 });
 
@@ -69,8 +75,23 @@ test.each([
 ])('%j is refused whole', (body, message) => expect(read(body)).rejects.toThrow(message));
 
 test('in a pair, a conversation with no turns is kept, and turns with no conversation are rejected', async () => {
-  const files = { 'conversations.csv': 'Call ID,Agent ID\na,x\nc,x\n', 'turns.csv': SHEET, 'prices.csv': 'id,date\n1,2026-05-03\n' };
+  const files = {
+    'conversations.csv': 'Call ID,Agent ID\na,x\nc,x\n',
+    'turns.csv': SHEET,
+    'prices.csv': 'id,date\n1,2026-05-03\n',
+  };
   const { drafts, faults, skipped } = await inFolder(files, imported);
-  expect(drafts.map(({ stream, identity }) => `${stream} ${identity}`).slice(0, 3)).toEqual(['session/a turn-1', 'session/a turn-2', 'session/c no-speech']);
+  expect(drafts.map(({ stream, identity }) => `${stream} ${identity}`).slice(0, 3)).toEqual([
+    'session/a turn-1',
+    'session/a turn-2',
+    'session/c no-speech',
+  ]);
   expect([faults, skipped.length]).toEqual([['the conversation_id is not in the table of conversations'], 1]);
+});
+
+test('the tables of a pair may write a number differently, and an empty one holds back the other', async () => {
+  const turns = `${HEADER}101.0,agent,Hi`;
+  const { drafts } = await inFolder({ 'conversations.csv': 'id,actor_id\n101,x', 'turns.csv': turns }, imported);
+  expect(drafts).toMatchObject([{ stream: 'session/101', identity: 'turn-1' }]);
+  expect((await inFolder({ 'conversations.csv': '', 'turns.csv': turns }, imported)).drafts).toEqual([]);
 });

@@ -5,18 +5,20 @@ import { CALL_NAMES, isBlank, keysFor, quoted, TURN_NAMES, type Report } from '.
 const MAX_OFFSET_SECONDS = 1e7;
 const HOUR = 3600;
 const NUMBER = /^(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?) ?s?$/i;
+/** The first mark of 1,204.5 or 1 204. */
+const THOUSANDS = /(?<=^\d{1,3})(?: (?=\d{3}\b)|,(?=\d{3}\.)|\.(?=\d{3},))/;
 const CLOCK = /^(?:(\d\d?):)?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)(?: ?([AP])M)?$/i;
 const NUMERIC_DATE = /^(\d\d?)[./-](\d\d?)[./-]\d\d/;
 /** Not 26-05-03, whose year may be either end. */
 const SHORT_YEAR = /(?<=^\d\d?(?:[./]\d\d?[./]|-[a-z]{3}-))(?=\d\d\b)/i;
 
 const textOf = (value: unknown): string =>
-  typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+  typeof value === 'string' || typeof value === 'number' ? String(value).normalize('NFKC').trim() : '';
 const decimal = (text = '0'): number => Number(text.replace(',', '.'));
 
 /** A number of seconds. A larger number is a Unix time. */
 export function secondsIn(value: unknown): number | null {
-  const seconds = decimal(NUMBER.exec(textOf(value))?.[1] ?? 'none');
+  const seconds = decimal(NUMBER.exec(textOf(value).replace(THOUSANDS, ''))?.[1] ?? 'none');
   return seconds <= MAX_OFFSET_SECONDS ? seconds : null;
 }
 
@@ -57,7 +59,7 @@ export function startOf(call: JsonObject, order: DateOrder | undefined): { key: 
   return { key, reading: readCallTime(day ? `${textOf(call[day])} ${textOf(call[key])}` : call[key], order) };
 }
 
-type Timing = Pick<Utterance, 'at' | 'seconds'> & { clockKey?: string; day?: string };
+type Timing = Pick<Utterance, 'at' | 'seconds'> & { clockKey?: string; day?: string; commaKey?: string };
 
 function timingOf(
   turn: JsonObject,
@@ -71,6 +73,7 @@ function timingOf(
     const value = turn[key];
     const isMs = /(_m|[ -]m|M)s$|MS$/.test(key) && Number(value) >= 0;
     const [seconds, clock] = [secondsIn(isMs ? Number(value) / 1000 : value), clockIn(value)];
+    if (!isMs && /^[1-9],\d{3}$/.test(textOf(value))) timing.commaKey = key;
     if (seconds !== null) timing.seconds = seconds;
     else if (clock !== null) Object.assign(timing, { seconds: clock, clockKey: key });
     else {
@@ -93,6 +96,13 @@ export function timesOf(
   const { key = '', reading } = startOf(call, order) ?? {};
   if (reading?.time === null) report([key], reading.fault);
   const timings = turns.map(([i, turn]) => timingOf(turn, order, (name, message) => report([list, i, name], message)));
+  // 1,204 is taken for a decimal, as in 12,5. After 950 it is more likely a thousand, and would jump to the start.
+  for (const [n, { commaKey }] of timings.entries())
+    if (commaKey && (timings[n - 1]?.seconds ?? 0) >= 100)
+      report(
+        [list, turns[n]?.[0] ?? 0, commaKey],
+        'may have a decimal comma or a thousands separator: write it as 1.204 or 1204',
+      );
   const start = reading?.time ?? timings.find(({ day }) => day)?.day ?? null;
   const hasHour = reading?.time != null && !reading.wholeDay;
 

@@ -4,7 +4,11 @@ import { z } from 'zod';
 import type { JsonObject } from '#lib/domain/events';
 
 /** A name without its case and punctuation, so that `IDG-01` is `idg01`. */
-export const squash = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+export const squash = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 
 const ACTOR = ['actor_id', 'agent_id', 'assistant_id', 'bot_id', 'actor'];
 const START = ['started_at', 'start_time', 'start_timestamp', 'start', 'timestamp', 'datetime', 'time'];

@@ -134,17 +134,28 @@ function assertUsable({ path, headerLine, hasBareId }: Table, rows: Row[], calls
     refuse("no two rows share an id, so it may number the rows. Name the column of the call's id conversation_id.");
 }
 
+const isTotal = ({ cells: { id = '', text } }: Row): boolean => /^(grand )?totals?:?$/i.test(id) && !text;
+
+/** Some programs write a column of whole numbers as 101.0, and need not do so in both tables. */
+function idAmong(others: Row[]): (row: Row) => string {
+  const ids = new Set(others.map(({ cells }) => cells.id));
+  return ({ cells: { id = '' } }) =>
+    !ids.has(id) && /^\d+[.,]0$/.test(id) && ids.has(id.slice(0, -2)) ? id.slice(0, -2) : id;
+}
+
 /** Each call of one sheet, or of a pair. One whose rows are at fault says so, and is rejected when it is read. */
 export async function callsOfTables(tables: CallTables): Promise<CsvCall[]> {
-  const headings = tables.conversations ? await readRows(tables.conversations) : [];
-  const rows = await readRows(tables.turns);
+  const rowsOf = async (table?: Table): Promise<Row[]> =>
+    (table ? await readRows(table) : []).filter((row) => !isTotal(row));
+  const [headings, rows] = [await rowsOf(tables.conversations), await rowsOf(tables.turns)];
+  const idOfTurn = idAmong(headings);
   let above = '';
-  const turnsById = groupBy(rows, ({ cells }) => (above = cells.id || above));
+  const turnsById = groupBy(rows, (row) => (above = idOfTurn(row) || above));
   assertUsable(tables.turns, rows, turnsById.size);
 
   const times = [headings, rows].flatMap((each) => TIME_COLUMNS.flatMap((column) => filled(each, column)));
   const dateOrder = dateOrderIn(times);
-  const headingsById = groupBy(headings, ({ cells }) => cells.id ?? '');
+  const headingsById = groupBy(headings, idAmong(rows));
   return uniq([...headingsById.keys(), ...turnsById.keys()]).map((id) =>
     callOf(tables, id, headingsById.get(id) ?? [], turnsById.get(id) ?? [], dateOrder),
   );

@@ -1,7 +1,8 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { partition } from 'es-toolkit';
 import { groupBy, ProbativeError } from '#lib/domain/events';
 import type { InputFile } from '../bytes/chunks.js';
+import { textHead } from '../bytes/normalise.js';
 import { recogniseTable, type Table } from './table.js';
 
 /** One sheet of turns, or a pair. */
@@ -42,8 +43,11 @@ export async function findCallTables<File extends InputFile & { named: boolean }
     });
   }
   // Read alone, turns would be stored for good without what their conversations say of them.
-  const folderOf = ({ path }: Table): string => dirname(resolve(path));
+  const folderOf = ({ path }: InputFile): string => dirname(resolve(path));
   const inDoubt = new Set(tables.filter(({ kind }) => kind === 'conversations').map(folderOf));
+  // A failed export leaves an empty file.
+  for (const file of others.filter(({ path }) => isCsvName(path) && /conversation/i.test(basename(path))))
+    if ((await textHead(file.read()).catch(() => '')).trim() === '') inDoubt.add(folderOf(file));
   const [unpaired, sheets] = partition(tables, (table) => inDoubt.has(folderOf(table)));
   return {
     found: [...found, ...sheets.map((turns) => ({ turns }))],
@@ -62,7 +66,7 @@ export async function sheetOf(file: InputFile): Promise<CallTables | null> {
 const lackOf = ({ kind }: Table): string =>
   kind === 'conversations'
     ? `a table of conversations needs exactly one table of turns with it. ${EXPECTED_HEADERS}`
-    : 'a table of conversations beside it may belong to it or to another. Name the files that go together.';
+    : 'a table of conversations beside it is empty, or may belong to another. Name only the files that go together.';
 
 export const EXPECTED_HEADERS =
   'Calls take a table of turns with conversation_id, speaker and text. A table of conversations, with id, and started_at, actor_id, ' +
