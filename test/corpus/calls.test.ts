@@ -16,7 +16,9 @@ afterAll(() => server.stop());
 
 test.each(cases)('$name: $what', async ({ session: id, controls, also = {} }) => {
   const fields = Object.keys(also).join(' ');
-  const { session } = await server.ask(`query ($id: ID!) { session(id: $id) { ${fields} violations { control } } }`, { id });
+  const { session } = await server.ask(`query ($id: ID!) { session(id: $id) { ${fields} violations { control } } }`, {
+    id,
+  });
   expect([...new Set(session.violations.map(({ control }) => control))].sort()).toEqual(controls);
   expect(session).toMatchObject(also);
 });

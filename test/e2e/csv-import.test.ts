@@ -21,7 +21,8 @@ test('a rejected call is reported at the row that holds its bad cell', async () 
   expect(code).toBe(1);
 });
 
-const sheet = (id) => `Call ID,Speaker,Message,Start Time\n${id},Ava,What is the member ID?,03/05/2026 10:00\n,Rep,Who is this?,\n`;
+const sheet = (id) =>
+  `Call ID,Speaker,Message,Start Time\n${id},Ava,What is the member ID?,03/05/2026 10:00\n,Rep,Who is this?,\n`;
 const FLAGS = ['--ai-speaker', 'Ava', '--date-order', 'dmy'];
 
 test('one sheet is read by every way in, with what its sender says of it', async () => {
@@ -36,5 +37,7 @@ test('one sheet is read by every way in, with what its sender says of it', async
     const { session } = await server.ask('query ($id: ID!) { session(id: $id) { startedAt turnCount } }', { id });
     expect(session).toEqual({ startedAt: '2026-05-03T10:00:00.000Z', turnCount: 2 });
   }
-  expect((await server.cli('evaluate', file, '--no-record', '--calls', ...FLAGS)).stdout).toContain('file: IDG-01, PDX-01');
+  expect((await server.cli('evaluate', file, '--no-record', '--calls', ...FLAGS)).stdout).toContain(
+    'file: IDG-01, PDX-01',
+  );
 });

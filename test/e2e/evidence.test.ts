@@ -59,7 +59,7 @@ describe('the receipt', () => {
         file: 'turns.ndjson',
         line: 3,
         path: '$.ai_memory_ops[0].ok',
-        message: expect.stringContaining('boolean'),
+        message: expect.stringContaining('true or false'),
       },
       { kind: 'rejected', file: 'turns.ndjson', line: 4 },
     ]);
@@ -263,15 +263,9 @@ describe('the formats that import reads', () => {
   });
 
   test.each([
-    ['one table', () => post(TURNS), 400, /Send both tables/],
-    ['a form with one file', () => postForm({ 't.csv': TURNS }), 400, /two CSV files/],
-    ['a form with other files', () => postForm({ a: '{}', b: '{}' }), 400, /not a pair/],
-    [
-      'a call with no turns',
-      () => postForm({ c: `${CALLS}sheet-2;desk`, t: TURNS }),
-      400,
-      /c:3: "sheet-2" has no turns/,
-    ],
+    ['a table of conversations alone', () => post(CALLS), 400, /needs exactly one table of turns/],
+    ['a form with only that table', () => postForm({ 'c.csv': CALLS }), 400, /c\.csv: a table of conversations needs/],
+    ['a form with other files', () => postForm({ a: '{}', b: '{}' }), 400, /must hold CSV files of calls/],
     ['broken YAML', () => post('kind: probative.policy\nkind: x'), 400, /YAML at line 2/],
     ['YAML that holds itself', () => post('&a [*a]', 'file=a.yaml'), 400, /unusable alias/],
     ['long YAML', () => post(POLICY + '#'.repeat(70_000)), 413, /65536 bytes/],

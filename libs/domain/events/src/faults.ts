@@ -27,6 +27,7 @@ const KINDS: Partial<Record<string, string>> = {
   object: 'an object',
   record: 'an object',
 };
+const UNITS: Partial<Record<string, string>> = { string: 'character', array: 'item' };
 const kindOf = (type: string): string => KINDS[type] ?? type;
 
 function boundOf(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): string {
@@ -34,7 +35,7 @@ function boundOf(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): stri
   const limit = Number(isLower ? issue.minimum : issue.maximum);
   const [within, beyond] = isLower ? ['at least', 'more than'] : ['at most', 'less than'];
   const bound = issue.exact ? 'exactly' : issue.inclusive === false ? beyond : within;
-  const unit = { string: 'character', array: 'item' }[issue.origin as string];
+  const unit = UNITS[issue.origin];
   if (!unit) return `must be ${bound} ${limit}`;
   return bound === 'at least' && limit === 1 ? 'must not be empty' : `must have ${bound} ${countOf(limit, unit)}`;
 }

@@ -13,7 +13,11 @@ test.each([
   [z.enum(['a', 'b']), 'c', 'must be one of "a", "b"'],
   [z.union([z.string(), z.number()]), [], 'must be text or a number, not a list'],
   [z.union([z.string(), z.object({ a: z.string() })]), { a: 1 }, 'must be text, not a number'],
-  [z.discriminatedUnion('k', [z.object({ k: z.literal('a') }), z.object({ k: z.literal('b') })]), {}, 'must be one of "a", "b"'],
+  [
+    z.discriminatedUnion('k', [z.object({ k: z.literal('a') }), z.object({ k: z.literal('b') })]),
+    {},
+    'must be one of "a", "b"',
+  ],
   [z.string('must be a name'), 1, 'must be a name'],
 ])('a fault is told in plain words: %#', (schema, value, message) => expect(told(schema, value).message).toBe(message));
 
@@ -21,7 +25,8 @@ test('every fault is named, and one fault on many items once', () => {
   const schema = z.strictObject({ id: z.string(), turns: z.array(z.object({ text: z.string() })) });
   expect(told(schema, { turns: Array(41).fill({ text: 1 }), x: 1 })).toEqual({
     path: ['id'],
-    message: 'is missing, and must be text; at $.turns[0].text: must be text, not a number (and 40 more turns); at $.x: unknown field',
+    message:
+      'is missing, and must be text; at $.turns[0].text: must be text, not a number (and 40 more turns); at $.x: unknown field',
   });
 });
 

@@ -4,7 +4,9 @@ import { aRecord, recorded } from './streams.js';
 
 const rekeyed = (value, rename) =>
   JSON.parse(JSON.stringify(value), (_, member) =>
-    member?.constructor === Object ? Object.fromEntries(Object.entries(member).map(([key, each]) => [rename(key), each])) : member,
+    member?.constructor === Object
+      ? Object.fromEntries(Object.entries(member).map(([key, each]) => [rename(key), each]))
+      : member,
   );
 const stageOf = (event) => omit(requestsOf([event]).requests[0].stages[0], ['event']);
 

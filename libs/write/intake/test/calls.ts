@@ -2,7 +2,12 @@ import { REJECTION } from '#lib/domain/events';
 import { builtInPolicy, DECISION, namedPolicy, traceOf } from '#lib/domain/policy';
 import { readBody } from '#lib/write/intake';
 
-export const LIMITS = { recordBytes: 1024 * 1024, requestBytes: 8 * 1024 * 1024, jsonDepth: 64, policy: () => namedPolicy(builtInPolicy) };
+export const LIMITS = {
+  recordBytes: 1024 * 1024,
+  requestBytes: 8 * 1024 * 1024,
+  jsonDepth: 64,
+  policy: () => namedPolicy(builtInPolicy),
+};
 export const HELLO = 'Hello, this is an automated assistant calling for the clinic.';
 export const agent = (text, rest) => ({ speaker: 'agent', text, ...rest });
 export const caller = (text, rest) => ({ speaker: 'caller', text, ...rest });
@@ -16,7 +21,13 @@ export async function read(body, hints = {}, limits = {}) {
   return {
     drafts,
     traces,
-    turns: traces.map(({ session_id, input, timestamp, actor_id }) => [session_id, input.speaker, input.text, timestamp, actor_id]),
+    turns: traces.map(({ session_id, input, timestamp, actor_id }) => [
+      session_id,
+      input.speaker,
+      input.text,
+      timestamp,
+      actor_id,
+    ]),
     faults: drafts
       .filter(({ type }) => type === REJECTION)
       .map(({ stream, details: { line, fault } }) => `${stream}:${line} ${fault.path}: ${fault.message}`),

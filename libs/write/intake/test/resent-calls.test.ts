@@ -9,16 +9,33 @@ const FIRST = 'nhid-clinical-v1.3';
 /** Sends calls to a ledger in memory, and gives what each request adds to it. */
 function ledger() {
   const envelopes = [];
-  const eventsNow = () => settle({ shard: 0, size: 0, stored: new Map(), streamLengths: new Map(), chainEnds: new Map() }, envelopes).appended;
+  const eventsNow = () =>
+    settle({ shard: 0, size: 0, stored: new Map(), streamLengths: new Map(), chainEnds: new Map() }, envelopes)
+      .appended;
   async function storedCalls(streams) {
-    const standing = eventsNow().filter(({ type, stream, conflictsWith }) => type === DECISION && !conflictsWith && streams.includes(stream));
-    return new Map([...groupBy(standing, ({ stream }) => stream)].map(([stream, decisions]) => [stream, { decisions, policy: policies.get(traceOf(decisions[0]).policy_version) }]));
+    const standing = eventsNow().filter(
+      ({ type, stream, conflictsWith }) => type === DECISION && !conflictsWith && streams.includes(stream),
+    );
+    return new Map(
+      [...groupBy(standing, ({ stream }) => stream)].map(([stream, decisions]) => [
+        stream,
+        { decisions, policy: policies.get(traceOf(decisions[0]).policy_version) },
+      ]),
+    );
   }
   return async (body, policy) => {
     const before = eventsNow().length;
     const { drafts } = await read(body, {}, { storedCalls, ...(policy && { policy: () => policies.get(policy) }) });
     envelopes.push(...admit(drafts, 'test'));
-    return eventsNow().slice(before).map((event) => event.type !== DECISION ? 'rejected' : event.conflictsWith ? 'conflict' : `${event.identity} ${traceOf(event).input.text}`);
+    return eventsNow()
+      .slice(before)
+      .map((event) =>
+        event.type !== DECISION
+          ? 'rejected'
+          : event.conflictsWith
+            ? 'conflict'
+            : `${event.identity} ${traceOf(event).input.text}`,
+      );
   };
 }
 
@@ -27,7 +44,20 @@ const TURNS = [agent(HELLO), caller('It is 12345.'), agent('Thank you,'), agent(
 
 test.each([
   ['the same', call(...TURNS), []],
-  ['rewritten', { callId: 'a', messages: [{ role: 'bot', content: `<speak>${HELLO}</speak>` }, caller('It is'), caller('12345.'), agent(''), agent('Thank you,\none moment.')] }, []],
+  [
+    'rewritten',
+    {
+      callId: 'a',
+      messages: [
+        { role: 'bot', content: `<speak>${HELLO}</speak>` },
+        caller('It is'),
+        caller('12345.'),
+        agent(''),
+        agent('Thank you,\none moment.'),
+      ],
+    },
+    [],
+  ],
   ['grown by turns', call(...TURNS, caller('Sure.'), agent('Bye.')), ['turn-4 Sure.', 'turn-5 Bye.']],
   ['grown within its last turn', call(...TURNS, agent('I am a real person.')), ['turn-4 I am a real person.']],
   ['shorter', call(...TURNS.slice(0, 2)), []],
@@ -44,7 +74,11 @@ test.each([
 
 test('a call that comes twice in one batch is continued', async () => {
   const grown = call(agent(HELLO), agent('Ready?'), caller('Yes.'));
-  expect(await ledger()([call(agent(HELLO)), grown, grown])).toEqual([`turn-1 ${HELLO}`, 'turn-2 Ready?', 'turn-3 Yes.']);
+  expect(await ledger()([call(agent(HELLO)), grown, grown])).toEqual([
+    `turn-1 ${HELLO}`,
+    'turn-2 Ready?',
+    'turn-3 Yes.',
+  ]);
 });
 
 test('a call that was silent at first is continued', async () => {
@@ -71,7 +105,11 @@ describe(`a call that began under ${FIRST}`, () => {
     [{}, { agent_id: 'y' }],
   ])('stores nothing for members that were ignored then: %j %j', async (ofCall, ofTurn) => {
     const send = ledger();
-    const withMembers = (first, second) => ({ ...call({ text: 'Hello?', ...second }, agent(HELLO)), actor_id: 'z', ...first });
+    const withMembers = (first, second) => ({
+      ...call({ text: 'Hello?', ...second }, agent(HELLO)),
+      actor_id: 'z',
+      ...first,
+    });
     expect(await send(withMembers(), FIRST)).toHaveLength(2);
     expect(await send(withMembers(ofCall, ofTurn))).toEqual([]);
   });

@@ -95,3 +95,8 @@ test('the tables of a pair may write a number differently, and an empty one hold
   expect(drafts).toMatchObject([{ stream: 'session/101', identity: 'turn-1' }]);
   expect((await inFolder({ 'conversations.csv': '', 'turns.csv': turns }, imported)).drafts).toEqual([]);
 });
+
+test('a table of trials that holds their messages is no sheet of calls', async () => {
+  const { traces, faults } = await read('id,task_id,role,content,reward\n1,a,user,Hi,1\n1,b,user,Hi,0');
+  expect([traces, faults]).toEqual([[], [expect.stringContaining('column=task=')]]);
+});

@@ -93,8 +93,8 @@ const QUOTED_LENGTH = 30;
 
 /** A speaker's name or a time, for a message. It is cut short, since a shifted cell may hold speech. */
 export function quoted(value: unknown): string {
-  if (typeof value === 'object') return 'it';
-  const text = String(value as string);
+  if (typeof value !== 'string' && typeof value !== 'number') return 'it';
+  const text = String(value);
   const start = /^(\s*\S+){0,3}/.exec(text.slice(0, QUOTED_LENGTH))?.[0] ?? '';
   return JSON.stringify(start.length < text.trimEnd().length ? `${start}…` : text);
 }

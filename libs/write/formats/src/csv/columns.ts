@@ -49,7 +49,8 @@ export function columnsOf(header: string[]): Columns | null {
   const names = header.map((name) => spelled(name));
   const best = (wanted: string[]): string | undefined => wanted.find((name) => names.includes(name));
   const [ownId, index, speaker, text] = [OWN_IDS, INDEXES, TURN_NAMES.speaker, TURN_NAMES.text].map(best);
-  const isTurns = (speaker && text) ?? false;
+  const mayBeTrials = best([...MARKS_OF_OTHER_EVIDENCE, 'score']) !== undefined;
+  const isTurns = speaker !== undefined && text !== undefined && (ownId !== undefined || !mayBeTrials);
   const kind = isTurns || [ownId, index, speaker, text].filter(Boolean).length >= 3 ? 'turns' : 'conversations';
   const id = kind === 'turns' ? (ownId ?? 'id') : (best(['id']) ?? ownId);
   const renamed = new Map([
@@ -67,7 +68,6 @@ export function columnsOf(header: string[]): Columns | null {
   if (kind === 'turns') return found;
 
   const telling = CALL_COLUMNS.filter((name) => ownId ?? !COMMON_COLUMNS.includes(name));
-  const isOfCalls =
-    best(FIRST_CALL_COLUMNS) ?? (best([...MARKS_OF_OTHER_EVIDENCE, 'score']) ? undefined : best(telling));
+  const isOfCalls = best(FIRST_CALL_COLUMNS) ?? (mayBeTrials ? undefined : best(telling));
   return id && isOfCalls ? found : null;
 }

@@ -75,7 +75,9 @@ export async function readRows(table: Table): Promise<Row[]> {
       const isShort = record.length < leastCells;
       const isRagged = isShort || record.slice(columns.length).some(Boolean);
       // If the id may have shifted, or the row may be the rest of a text, nobody can say which call it is of.
-      const isOfCall = isShort ? record[idAt] && record[idAt] === rows.at(-1)?.cells.id : idAt <= Math.max(0, columns.indexOf('text'));
+      const isOfCall = isShort
+        ? record[idAt] && record[idAt] === rows.at(-1)?.cells.id
+        : idAt <= Math.max(0, columns.indexOf('text'));
       if (isRagged && !isOfCall)
         throw fault(
           line,
