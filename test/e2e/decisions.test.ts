@@ -211,7 +211,10 @@ describe('recorded events', () => {
 
 describe('finished calls', () => {
   const START = '2026-02-03T09:00:00Z';
-  const aCall = (...texts) => ({ id: session.id, turns: texts.map((text) => ({ speaker: 'agent', text })) });
+  const aCall = (...texts) => ({
+    id: session.id,
+    turns: texts.map((text, i) => ({ speaker: i % 2 ? 'caller' : 'agent', text })),
+  });
   const said = [
     ['agent', 'What is the member ID?', 1],
     ['caller', 'Who is this?', 4.5],
@@ -277,7 +280,7 @@ describe('finished calls', () => {
   });
 
   test('a call with a bad turn is rejected whole, naming the turn', async () => {
-    const receipt = await server.send(aCall(DISCLOSURE, null));
+    const receipt = await server.send(aCall(DISCLOSURE, {}));
     expect(receipt).toMatchObject({ accepted: 0, rejected: 1 });
     expect(JSON.stringify(receipt)).toMatch(/turns\W+1\W+text/);
   });
