@@ -102,6 +102,9 @@ test('with no credentials a review counts at once, and its bundle holds it and v
   expect(review.status).toBe('UNAPPROVED');
   expect(await ratesOf('2026-03')).toMatchObject({ violated: 3, violatedAsReviewed: 2, reviewedWithoutApproval: 1 });
 
+  const { calls } = await json('evaluate', '--reviewed', '--no-record', '--calls');
+  expect(calls).toEqual([{ id: 'misjudged', labels: [], fired: ['DBC-01'], missed: [], unexpected: ['DBC-01'] }]);
+
   const request = (from, to) => server.ask(REQUEST_EXPORT(`from: "${from}", to: "${to}"`));
   await expect(request('2026-04-01T00:00:00Z', '2026-05-01T00:00:00Z')).rejects.toThrow(/no evidence|nothing/i);
   const { zip, files } = await download(

@@ -44,4 +44,5 @@ export * from './measurements/corpus.js';
 export * from './measurements/evaluate.js';
 export * from './measurements/labels.js';
 export * from './measurements/measurement.js';
+export * from './measurements/reviewed-calls.js';
 export * from './measurements/suite.js';

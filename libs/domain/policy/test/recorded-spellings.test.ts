@@ -36,8 +36,12 @@ test.each([
   expect([JSON.parse(event.data), clean.details.spelling]).toEqual([value, undefined]);
 });
 
+test('a date that could be two days is rejected, with the flag that settles it', () => {
+  expect(recorded([LOOSE])[0].details.fault.message).toMatch(/2026-05-03 or 2026-03-05.*--date-order/);
+});
+
 test('an event that version 0.1.0 stored keeps its identity and its reading', () => {
-  const [event] = recorded([LOOSE]);
+  const [event] = recorded([LOOSE], { dateOrder: 'dmy' });
   expect(event.identity).toBe('["r1","Policy"]');
   expect(stageOf(event).record.policy_decision.action).toBe('CONTINUE_AI');
   expect(stageOf({ ...event, details: {} }).record.policy_decision.action).toBeNull();

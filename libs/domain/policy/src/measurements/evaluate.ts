@@ -11,18 +11,21 @@ export interface CallOutcome extends Pick<CorpusCall, 'id' | 'labels' | 'audited
   /** The controls that raised a violation in any turn. */
   fired: Control[];
   actions: Action[];
+  fullyRead: boolean;
 }
 
 export function runCall(policy: Policy, { id, inputsUnder, labels, audited }: CorpusCall): CallOutcome {
   let state = INITIAL_STATE;
-  const decisions = inputsUnder(policy).map((input) => {
-    const decision = decide(policy, state, withLanguages(policy, input));
+  const inputs = inputsUnder(policy).map((input) => withLanguages(policy, input));
+  const decisions = inputs.map((input) => {
+    const decision = decide(policy, state, input);
     state = decision.state_after;
     return decision;
   });
   const violated = new Set(decisions.flatMap(({ boundary_violations: all }) => all.map(({ rule_id }) => rule_id)));
   const fired = CONTROLS.filter((control) => violated.has(control));
-  return { id, labels, audited, fired, actions: decisions.map(({ action }) => action) };
+  const fullyRead = inputs.some(({ no_speech }) => !no_speech) && inputs.every((input) => !input.other_languages);
+  return { id, labels, audited, fired, fullyRead, actions: decisions.map(({ action }) => action) };
 }
 
 type Labelled = CallOutcome & { labels: Labels };
@@ -86,7 +89,9 @@ export function scoresOf(outcomes: CallOutcome[]): Scores {
   };
 }
 
-export function pilotDistributionOf(calls: CallOutcome[]): PilotDistribution {
+/** A call that was not fully read is left out, or it would count as clean. */
+export function pilotDistributionOf(outcomes: CallOutcome[]): PilotDistribution {
+  const calls = outcomes.filter(({ fullyRead }) => fullyRead);
   const taken = calls.flatMap(({ actions }) => actions);
   return {
     flagged: shareOf(calls, isFlagged),

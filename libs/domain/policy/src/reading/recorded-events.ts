@@ -8,6 +8,7 @@ import {
   payloadOf,
   nameSchema,
   parseTime,
+  rejectionOf,
   schemaRejection,
   type DocumentReader,
   type Draft,
@@ -16,6 +17,7 @@ import {
 import { ACTIONS, COUNTERPARTIES, SEVERITIES } from '../engine/types.js';
 import { RECORDED, sessionStream } from '../streams.js';
 import { codeSchema } from '../turns/turn-request.js';
+import { readCallTime } from './call-times.js';
 import { keysFor } from './members.js';
 import { respelled } from './respelling.js';
 import { callShapeOf } from './shapes.js';
@@ -127,6 +129,10 @@ export const recordedEventReader: DocumentReader = {
     const value = respelled(document.value, dateOrder);
     const parsed = recordedSchema.safeParse(value);
     if (!parsed.success) return [schemaRejection(document, this.subjectOf(document), parsed.error)];
+    // Kept with no time it would count in the wrong month for good, and a flag settles it.
+    const time = parsed.data.timestamp === null && value.timestamp ? readCallTime(value.timestamp, dateOrder) : null;
+    if (time?.time === null && time.isAmbiguous)
+      return [rejectionOf(document, this.subjectOf(document), { path: ['timestamp'], message: time.fault })];
     const { session_id, timestamp, policy_decision: decision } = parsed.data;
     const policyVersion = headerVersion ?? decision?.policy_version ?? null;
     const draft = draftOf(document, {
