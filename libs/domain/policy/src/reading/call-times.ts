@@ -44,7 +44,7 @@ export function readCallTime(value: unknown, order: DateOrder | undefined): Time
   const reading = readTime(textOf(value).replace(SHORT_YEAR, '20'), order);
   if (reading.time !== null) return reading;
   const remedy = reading.isAmbiguous ? ', or pass --date-order dmy or mdy (?date_order=dmy)' : '';
-  return { time: null, fault: `${quoted(value)} ${reading.fault}${remedy}` };
+  return { ...reading, fault: `${quoted(value)} ${reading.fault}${remedy}` };
 }
 
 const startKeys = keysFor(CALL_NAMES.start);
