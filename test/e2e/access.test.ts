@@ -142,7 +142,8 @@ describe('with keys and an issuer', () => {
     const scopeless = await issuer.token();
     for (const route of guardedRoutes()) {
       const { status, headers } = await call(route, null);
-      expect([route, status, headers.get('www-authenticate')]).toEqual([route, 401, 'Bearer']);
+      const challenge = /\/voice\/|\/v1\/calls\//.test(route) ? 'Basic realm="Probative"' : 'Bearer';
+      expect([route, status, headers.get('www-authenticate')]).toEqual([route, 401, challenge]);
       expect([route, (await call(route, scopeless)).status]).toEqual([route, 403]);
     }
     for (const path of PUBLIC) expect([200, 404]).toContain((await call(`GET ${path}`, null)).status);
@@ -180,6 +181,7 @@ describe('with keys and an issuer', () => {
       'POST /v1/imports': ['ingest'],
       'POST /v1/decisions': ['ingest'],
       'POST /voice/process': ['ingest'],
+      'POST /v1/calls/:platform': ['ingest'],
       events: ['read'],
       campaigns: ['read'],
       backtest: ['read', 'text'],

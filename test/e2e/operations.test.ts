@@ -105,7 +105,8 @@ test('the OpenAPI description has exactly the routes of the server, with their s
   expect(document).toEqual(JSON.parse(readFileSync('schemas/openapi.json', 'utf8')));
   const described = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { security }]) => {
-      const needs = security.length === 0 ? 'nothing' : security[1]?.twilio ? 'twilio' : security[0].bearer[0];
+      const needs =
+        security.length === 0 ? 'nothing' : security[1] ? Object.keys(security[1])[0] : security[0].bearer[0];
       return `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')} ${needs}`;
     }),
   );

@@ -45,6 +45,8 @@ interface Submitted {
   receipt: Receipt;
   /** Why and where, if the body was not read to its end. */
   stopped?: string;
+  /** It held no record at all, not even a status update. */
+  isEmpty?: boolean;
 }
 
 @Controller('v1')
@@ -76,8 +78,8 @@ export class EvidenceController {
     };
     const form = { contentType: headers['content-type'], csvPlaces: new CsvPlaces() };
     const batches = readBody(body ?? Buffer.alloc(0), hints, await this.policy.reading(policy), form);
-    const { receipt, stopped } = await this.submit(batches, wait, caller);
-    await answer(reply, { receipt: form.csvPlaces.place(receipt), stopped });
+    const { receipt, ...rest } = await this.submit(batches, wait, caller);
+    await answer(reply, { receipt: form.csvPlaces.place(receipt), ...rest });
   }
 
   @Post('imports')
@@ -122,8 +124,11 @@ export class EvidenceController {
     // A part of an import waits only for the parts before it, so one is projected while the next is read.
     const paced = wait && more ? pace() : undefined;
     let receipt = Promise.resolve(EMPTY_RECEIPT);
+    let isEmpty = true;
     try {
       for await (const drafts of batches) {
+        isEmpty = false;
+        if (drafts.length === 0) continue;
         const envelopes = admit(drafts, caller.name);
         const before = await receipt;
         receipt = this.log
@@ -139,13 +144,13 @@ export class EvidenceController {
     }
     const whole = await receipt;
     if (wait && whole.accepted) await (paced ?? pace());
-    return { receipt: whole };
+    return { receipt: whole, isEmpty };
   }
 }
 
-async function answer(reply: FastifyReply, { receipt, stopped }: Submitted): Promise<void> {
+async function answer(reply: FastifyReply, { receipt, stopped, isEmpty }: Submitted): Promise<void> {
   const { accepted, duplicates, conflicts, rejected } = receipt;
-  if (!stopped && (accepted !== 0 || duplicates !== 0 || conflicts !== 0)) {
+  if (!stopped && (accepted !== 0 || duplicates !== 0 || conflicts !== 0 || (rejected === 0 && !isEmpty))) {
     await reply.code(accepted === null ? 202 : 200).send(receipt);
     return;
   }

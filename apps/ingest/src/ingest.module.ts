@@ -1,8 +1,9 @@
 import { Module } from '@nestjs/common';
+import { CallsController } from './calls.controller.js';
 import { DecisionsController } from './decisions/decisions.controller.js';
 import { VoiceController } from './decisions/voice.controller.js';
 import { EvidenceController } from './evidence.controller.js';
 
 /** The ways in. Needs the settings, the log and the stores from a global module. */
-@Module({ controllers: [EvidenceController, DecisionsController, VoiceController] })
+@Module({ controllers: [EvidenceController, CallsController, DecisionsController, VoiceController] })
 export class IngestModule {}

@@ -2,6 +2,7 @@ import { Transform } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
+import { LONG_CALL_BYTES } from '#lib/domain/policy';
 import { isGzip } from '#lib/write/formats';
 
 const MIB = 1024 * 1024;
@@ -17,9 +18,15 @@ interface Claim {
   handled: boolean;
 }
 
+interface BulkRoute extends Pick<Claim, 'weight'> {
+  bodyLimit: number;
+  /** A body that declares no more than this always has room. */
+  freeBytes?: number;
+}
+
 /** Lets the bulk routes take large bodies, and bounds what they hold together. Call it after the guard is added. */
 export function limitBulkBodies(fastify: FastifyInstance, config: Config): void {
-  const routes = new Map([
+  const routes = new Map<string, BulkRoute>([
     ['/v1/evidence', { bodyLimit: config.requestBytes, weight: 1 }],
     // Parsed whole, so it is in memory as bytes, as text and as values.
     [
@@ -27,6 +34,17 @@ export function limitBulkBodies(fastify: FastifyInstance, config: Config): void 
       { bodyLimit: Math.min(config.requestBytes, Math.max(IMPORT_BYTES, 2 * config.recordBytes)), weight: 3 },
     ],
   ]);
+  shareRoom(fastify, config, routes);
+  // A webhook's sender is unknown until its body is read, so it takes no room from uploads, nor from short calls.
+  const bodyLimit = Math.max(config.recordBytes, Math.min(config.requestBytes, LONG_CALL_BYTES));
+  shareRoom(
+    fastify,
+    config,
+    new Map([['/v1/calls/:platform', { bodyLimit, weight: 1, freeBytes: config.recordBytes }]]),
+  );
+}
+
+function shareRoom(fastify: FastifyInstance, config: Config, routes: Map<string, BulkRoute>): void {
   const claims = new WeakMap<FastifyRequest, Claim>();
   let inFlight = 0;
 
@@ -52,7 +70,7 @@ export function limitBulkBodies(fastify: FastifyInstance, config: Config): void 
   fastify.addHook('onRoute', (route) => {
     const bulk = routes.get(route.url);
     if (!bulk) return;
-    const { bodyLimit, weight } = bulk;
+    const { bodyLimit, weight, freeBytes = -1 } = bulk;
     route.bodyLimit = bodyLimit;
 
     route.preParsing = (request, reply, payload, done) => {
@@ -61,7 +79,7 @@ export function limitBulkBodies(fastify: FastifyInstance, config: Config): void 
       // A handler goes on, and holds the body, after its client has gone.
       reply.raw.once('close', () => claim.handled || release(request));
       const declared = Number(request.headers['content-length']);
-      if (declared > bodyLimit) {
+      if (declared > bodyLimit || declared <= freeBytes) {
         done(null, payload);
         return;
       }
@@ -82,7 +100,7 @@ export function limitBulkBodies(fastify: FastifyInstance, config: Config): void 
       const { body } = request;
       const claim = claims.get(request);
       if (claim) claim.handled = true;
-      const packed = Buffer.isBuffer(body) && isGzip(body) ? body.length : 0;
+      const packed = freeBytes < 0 && Buffer.isBuffer(body) && isGzip(body) ? body.length : 0;
       done(refusalOf(request, Math.min(packed * MAX_GZIP_RATIO, UNPACKING_BYTES)) ?? undefined);
     };
 

@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { Body, Controller, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Caller, Needs, checked } from '#lib/platform/http';
+import { Caller, Needs, checked, jsonBody } from '#lib/platform/http';
 import type { Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
 import {
-  hasTwilioSignature,
   keyHeadersSchema,
+  twilioSignatureFault,
   UNAVAILABLE_TWIML,
   voiceFormSchema,
   voiceReply,
   voiceTurn,
 } from '#lib/domain/policy';
-import { inStage } from '#lib/platform/telemetry';
+import { inStage, Metrics } from '#lib/platform/telemetry';
 import { Decider } from '#lib/write/decisions';
 
 @Controller()
@@ -21,6 +21,7 @@ export class VoiceController {
   constructor(
     private readonly config: Config,
     private readonly decider: Decider,
+    private readonly metrics: Metrics,
   ) {}
 
   @Post('voice/process')
@@ -31,11 +32,10 @@ export class VoiceController {
     @Caller() caller: Principal,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const form = inStage('INGEST', () => new URLSearchParams(body?.toString()));
-    this.checkSignature(request, form);
-    const fields = inStage('VALIDATE', () =>
-      checked(voiceFormSchema, { ...(request.query as object), ...Object.fromEntries(form) }, 'form'),
-    );
+    this.checkSignature(request, body ?? Buffer.alloc(0));
+    const query = request.query as object;
+    const form = inStage('INGEST', () => this.fieldsOf(body, query));
+    const fields = inStage('VALIDATE', () => checked(voiceFormSchema, { ...query, ...form }, 'form'));
     const headers = checked(keyHeadersSchema, request.headers, 'header');
     const turn = voiceTurn(fields, headers, {
       newId: randomUUID(),
@@ -53,11 +53,19 @@ export class VoiceController {
     await reply.code(200).type('text/xml; charset=utf-8').send(twiml);
   }
 
-  private checkSignature(request: FastifyRequest, form: URLSearchParams): void {
-    const { twilioAuthToken: token, publicUrl } = this.config;
-    if (token === undefined) return;
+  /** Twilio marks a body of JSON by putting its digest in the query. */
+  private fieldsOf(body: Buffer | undefined, query: object): object {
+    if ('bodySHA256' in query) return Object(jsonBody(body, this.config.jsonDepth)) as object;
+    return Object.fromEntries(new URLSearchParams(body?.toString()));
+  }
+
+  private checkSignature(request: FastifyRequest, body: Buffer): void {
+    const [secrets, { publicUrl }] = [this.config.secretsOf('twilio'), this.config];
+    if (secrets.length === 0) return;
     const url = (publicUrl?.replace(/\/+$/, '') ?? `${request.protocol}://${request.host}`) + request.url;
-    if (hasTwilioSignature(token, url, form, String(request.headers['x-twilio-signature']))) return;
+    const fault = twilioSignatureFault({ url, headers: request.headers, body }, secrets);
+    if (fault === null) return;
+    this.metrics.countRefusedWebhook('twilio', fault);
     throw new ProbativeError(
       'FORBIDDEN',
       'X-Twilio-Signature is missing or wrong. Behind a proxy, set PROBATIVE_PUBLIC_URL to the address that Twilio calls.',

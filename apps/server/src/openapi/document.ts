@@ -1,7 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { problemSchema, PROBLEM_TYPE } from '#lib/platform/http';
+import { PLATFORMS } from '#lib/domain/policy';
+import { isWebhook, problemSchema, PROBLEM_TYPE } from '#lib/platform/http';
 import type { Content, Operation } from './operation.js';
+
+const SIGNATURE_HEADERS = Object.values(PLATFORMS).flatMap(({ signature }) => signature?.header ?? []);
 
 const SECURITY_SCHEMES = {
   bearer: {
@@ -14,7 +17,18 @@ const SECURITY_SCHEMES = {
     type: 'apiKey',
     in: 'header',
     name: 'X-Twilio-Signature',
-    description: 'Takes the place of the bearer credential when TWILIO_AUTH_TOKEN is set.',
+    description: 'Takes the place of the bearer credential when TWILIO_AUTH_TOKEN or PROBATIVE_TWILIO_SECRET is set.',
+  },
+  platform: {
+    type: 'apiKey',
+    in: 'header',
+    name: 'X-Signature',
+    description: `Takes the place of the bearer credential when the platform has a secret set. Each has its own header: ${SIGNATURE_HEADERS.join(', ')}.`,
+  },
+  basic: {
+    type: 'http',
+    scheme: 'basic',
+    description: 'For a webhook with no secret set: any user name, and an API key as the password.',
   },
 };
 
@@ -51,7 +65,9 @@ function parametersOf(operation: Operation): object[] {
 
 function securityOf({ needs }: Operation): object[] {
   if (needs === 'nothing') return [];
-  return needs === 'twilio' ? [{ bearer: ['ingest'] }, { twilio: [] }] : [{ bearer: needs ? [needs] : [] }];
+  return isWebhook(needs)
+    ? [{ bearer: ['ingest'] }, { [needs]: [] }, { basic: ['ingest'] }]
+    : [{ bearer: needs ? [needs] : [] }];
 }
 
 function responsesOf({ needs, path, query, body, answers, problems = [], otherErrors = {} }: Operation): object {

@@ -1,9 +1,15 @@
 import { z } from 'zod';
 import { consistencyQuerySchema, inclusionQuerySchema } from '#app/api';
-import { evidenceQuerySchema, importQuerySchema } from '#app/ingest';
+import { callQuerySchema, evidenceQuerySchema, importQuerySchema } from '#app/ingest';
 import { consistencyProofSchema, inclusionProofSchema } from '#lib/deliver/exports';
 import { receiptSchema } from '#lib/domain/events';
-import { keyHeadersSchema, readableTraceSchema, turnRequestSchema, voiceFormSchema } from '#lib/domain/policy';
+import {
+  keyHeadersSchema,
+  PLATFORM_NAMES,
+  readableTraceSchema,
+  turnRequestSchema,
+  voiceFormSchema,
+} from '#lib/domain/policy';
 import { PROBLEM_TYPE, problemSchema } from '#lib/platform/http';
 import { importBatchSchema } from '#lib/write/intake';
 import type { Content, Operation } from './operation.js';
@@ -56,6 +62,19 @@ export const operations: Operation[] = [
     },
     example: { id: 'call-2', turns: [{ speaker: 'agent', text: 'Hello, I am an automated assistant.' }] },
     answers: receipts,
+  },
+  {
+    id: 'sendPlatformCall',
+    method: 'POST',
+    url: '/v1/calls/:platform',
+    needs: 'platform',
+    summary: "Store a finished call from a voice platform's webhook.",
+    path: z.object({ platform: z.enum(PLATFORM_NAMES) }),
+    query: callQuerySchema,
+    body: json(anyObject),
+    example: { message: { type: 'status-update', status: 'ringing' } },
+    answers: { 200: ['The call or its rejection is durable, or the post held no finished call.', json(receiptSchema)] },
+    problems: [404],
   },
   {
     id: 'importFiles',

@@ -2,6 +2,8 @@ export * from './engine/types.js';
 export { decide } from './engine/decide.js';
 export { withLanguages } from './engine/hearing.js';
 export { BUILT_IN_POLICIES, builtInPolicy } from './policies/built-in.js';
+export * from './platforms/platforms.js';
+export { signatureFault, type SignatureFault } from './platforms/signatures.js';
 export type { Policy } from './policies/policy.js';
 export { policySchema } from './policies/schema.js';
 export type * from './reading/call.js';

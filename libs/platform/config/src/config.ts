@@ -36,6 +36,18 @@ export class Config extends WithSettings {
     return this.kafkaBrokers ? 'cluster' : 'postgres';
   }
 
+  /** What a sender's webhook posts may be signed with. With none, its route takes an API key. */
+  secretsOf(sender: string): string[] {
+    const secrets = new Map([
+      ['twilio', [this.twilioAuthToken ?? [], this.twilioSharedKeys ?? []].flat()],
+      ['vapi', this.vapiSecrets],
+      ['retell', this.retellSecrets],
+      ['elevenlabs', this.elevenlabsSecrets],
+      ['bland', this.blandSecrets],
+    ]);
+    return secrets.get(sender) ?? [];
+  }
+
   get tracing(): boolean {
     return (this.otlpTracesEndpoint ?? this.otlpEndpoint) !== undefined;
   }

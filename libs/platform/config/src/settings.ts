@@ -21,6 +21,10 @@ const brokerList = z
     (brokers) => brokers.every((broker) => /^[^\s/]+:\d{1,5}$/.test(broker)),
     'must be HOST:PORT, with commas between',
   );
+const secretList = z
+  .string()
+  .transform((list) => list.split(',').map((secret) => secret.trim()))
+  .refine((secrets) => secrets.every(Boolean), 'must be one or more secrets, with commas between');
 const whole = (min: number, max: number): z.ZodType<number> => {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
@@ -146,6 +150,27 @@ export const settings = {
     text.optional(),
     "When set, `/voice/process` requires Twilio's signature.",
   ),
+  twilioSharedKeys: setting(
+    'PROBATIVE_TWILIO_SECRET',
+    secretList.optional(),
+    "The same, for the secrets of Twilio's shared keys, with commas between.",
+  ),
+  vapiSecrets: setting(
+    'PROBATIVE_VAPI_SECRET',
+    secretList.optional(),
+    'When set, `/v1/calls/vapi` requires a [signature](platforms.md#webhooks) by one of these, with commas between.',
+  ),
+  retellSecrets: setting(
+    'PROBATIVE_RETELL_SECRET',
+    secretList.optional(),
+    'The same for `/v1/calls/retell`. Retell signs with an API key.',
+  ),
+  elevenlabsSecrets: setting(
+    'PROBATIVE_ELEVENLABS_SECRET',
+    secretList.optional(),
+    'The same for `/v1/calls/elevenlabs`.',
+  ),
+  blandSecrets: setting('PROBATIVE_BLAND_SECRET', secretList.optional(), 'The same for `/v1/calls/bland`.'),
   publicUrl: setting(
     'PROBATIVE_PUBLIC_URL',
     httpUrl.optional(),

@@ -1,7 +1,7 @@
 import { withTimeout } from 'es-toolkit';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { REJECTION, type Envelope, type Outcome } from '#lib/domain/events';
-import { ACTIONS, DECISION } from '#lib/domain/policy';
+import { ACTIONS, DECISION, type PlatformName, type SignatureFault } from '#lib/domain/policy';
 import { addProcessMetrics } from './process-metrics.js';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
@@ -18,6 +18,12 @@ export class Metrics {
   private readonly rejections = this.counter('rejections', 'Unusable records that were stored as rejections.');
   private readonly conflicts = this.counter('conflicts', 'Events that contradicted a stored one.');
   private readonly decisions = this.counter('decisions', 'Decisions recorded.', 'action');
+  private readonly refusedWebhooks = this.counter(
+    'webhook_refusals',
+    'Posts refused for their signature.',
+    'platform',
+    'reason',
+  );
   private readonly durations = new Histogram({
     name: 'probative_http_request_duration_seconds',
     help: 'Time from the head of a request to the end of its answer.',
@@ -40,6 +46,10 @@ export class Metrics {
   countRequest(labels: { method: string; route: string; status: number }, seconds: number): void {
     this.requests.inc(labels);
     this.durations.observe(labels, seconds);
+  }
+
+  countRefusedWebhook(platform: PlatformName | 'twilio', reason: SignatureFault): void {
+    this.refusedWebhooks.inc({ platform, reason });
   }
 
   countRecorded(outcomes: Map<Envelope, Outcome>): void {

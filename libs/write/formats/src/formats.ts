@@ -1,6 +1,6 @@
 import { csvRecords } from './csv/records.js';
 import type { Format, Input, ReadOptions } from './format.js';
-import { cutRecords } from './json/cut-records.js';
+import { cutWithLongCalls } from './json/long-calls.js';
 import type { RawRecord } from './raw-record.js';
 import { yamlRecords } from './yaml.js';
 
@@ -13,5 +13,5 @@ export async function recordsOf(input: Input, options: ReadOptions): Promise<Asy
     const records = await format(input, options);
     if (records) return records;
   }
-  return cutRecords(input.read(), input.name, options);
+  return cutWithLongCalls(input, options);
 }

@@ -10,6 +10,7 @@ export * from './formats.js';
 export * from './json/cut-records.js';
 export * from './json/whole-input.js';
 export * from './json/is-json-object.js';
+export { lightenedCall } from './json/long-calls.js';
 export { contentOf } from './json/text-window.js';
 export * from './raw-record.js';
 export { FORMATS_READ } from './trials/fault.js';

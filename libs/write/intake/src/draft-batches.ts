@@ -57,5 +57,6 @@ export async function* draftBatches(
       [count, bytes] = [0, 0];
     }
   }
-  if (count > 0) yield await take();
+  // Records that give no draft, such as status updates, give an empty batch: the input was not empty.
+  if (batch.length > 0) yield await take();
 }

@@ -11,6 +11,7 @@ export * from './files/read-text-file.js';
 export { callOptionsIn, checkedTrialOptions, type CallOptions } from './hints.js';
 export * from './import-batch.js';
 export * from './read-body.js';
+export * from './read-webhook.js';
 export * from './receipt.js';
 export * from './recognise.js';
 export type { TrialOptions } from '#lib/write/formats';

@@ -8,6 +8,7 @@ import {
   measurementReader,
   MEASUREMENTS_STREAM,
   namedPolicy,
+  platformOf,
   POLICIES_STREAM,
   policyDraft,
   policyReader,
@@ -21,6 +22,7 @@ const builtIn = namedPolicy(builtInPolicy);
 
 /** A call may carry a scenario's label or a dialler's campaign. Taken for a campaign's file, its speech would be shown to every reader. */
 function isSpeech(value: JsonObject, { file }: Source): boolean {
+  if (platformOf(value)) return true;
   if (campaignFileKind(file) !== null || ('scenario' in value && 'pass' in value) || 'turn_id' in value) return false;
   if ('input_payload' in value) return 'scenario' in value;
   const lists = Object.values(value).filter(Array.isArray);

@@ -9,6 +9,7 @@ import {
   type DocumentReader,
 } from '#lib/domain/events';
 import { ACTIONS, COUNTERPARTIES, SEVERITIES } from '../engine/types.js';
+import { platformOf } from '../platforms/platforms.js';
 import { RECORDED, sessionStream } from '../streams.js';
 import { codeSchema } from '../turns/turn-request.js';
 
@@ -85,7 +86,8 @@ const TELLING_FIELDS = [
 ];
 
 export const recordedEventReader: DocumentReader = {
-  recognises: (value) => TELLING_FIELDS.filter((field) => field in value).length >= ('session_id' in value ? 1 : 2),
+  recognises: (value) =>
+    TELLING_FIELDS.filter((field) => field in value).length >= ('session_id' in value ? 1 : 2) && !platformOf(value),
   subjectOf: ({ value }) => ({ stream: isName(value.session_id) ? sessionStream(value.session_id) : null }),
   read(document) {
     const parsed = recordedSchema.safeParse(document.value);

@@ -1,7 +1,9 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { compareText, nameSchema, sha256 } from '#lib/domain/events';
+import { compareText, groupBy, nameSchema, sha256Hex } from '#lib/domain/events';
 import { COUNTERPARTIES } from '../engine/types.js';
+import { isSameSecret, valuesIn, type RequestHeaders, type SignatureFault } from '../platforms/signatures.js';
 import { builtInPolicy } from '../policies/built-in.js';
 import { traceOf } from './trace.js';
 import { codeSchema, pendingTurn, type PendingTurn } from './turn-request.js';
@@ -55,27 +57,53 @@ export function voiceReply(data: Buffer): string {
   return trace ? (trace.twiml ?? spokenTwiml(trace.message)) : UNAVAILABLE_TWIML;
 }
 
-/** Twilio may sign an address with its port or without it, whichever way it was configured. */
+/** The addresses that Twilio's own library tries: with and without the port, and with the query encoded anew. */
 function spellingsOf(url: string): string[] {
-  const [, scheme, host, port, rest] = /^(https?:\/\/)([^/]*?)(:\d+)?(\/.*)$/s.exec(url) ?? [];
-  if (!scheme) return [url];
-  return ['', port ?? (scheme === 'https://' ? ':443' : ':80')].map((each) => [scheme, host, each, rest].join(''));
+  const normal = URL.canParse(url) ? new URL(url).href : url;
+  const queryStart = normal.indexOf('?') + 1;
+  const query = [...groupBy([...new URLSearchParams(normal.slice(queryStart))], ([name]) => name).values()].flat();
+  const encoded = normal.slice(0, queryStart) + query.map((pair) => pair.map(encodeURIComponent).join('=')).join('&');
+  return uniq([url, normal, ...(queryStart > 0 ? [encoded] : [])]).flatMap((spelling) => {
+    const [, scheme, host, port, rest] = /^(https?:\/\/)([^/]*?)(:\d{1,5})?(\/.*)$/s.exec(spelling) ?? [];
+    if (!scheme) return [spelling];
+    return ['', port ?? (scheme === 'https://' ? ':443' : ':80')].map((each) => [scheme, host, each, rest].join(''));
+  });
 }
 
-/** Twilio signs the full URL followed by each field's name and distinct values, sorted, with HMAC-SHA1. */
-export function twilioSignature(token: string, url: string, form: URLSearchParams): string {
-  const fields = [...form]
+/** Each field's name and distinct values, sorted. */
+const signedFields = (form: URLSearchParams): string =>
+  [...form]
     .sort(([a, x], [b, y]) => compareText(a, b) || compareText(x, y))
     .filter(([name, value], i, all) => name !== all[i - 1]?.[0] || value !== all[i - 1]?.[1])
     .flat()
     .join('');
-  return createHmac('sha1', token)
-    .update(url + fields)
-    .digest('base64');
-}
 
-export function hasTwilioSignature(token: string, url: string, form: URLSearchParams, signature: string): boolean {
-  return spellingsOf(url).some((spelling) =>
-    timingSafeEqual(sha256(twilioSignature(token, spelling, form)), sha256(signature)),
-  );
+const sign = (secret: string, text: string, hash = 'sha1'): string =>
+  createHmac(hash, secret).update(text).digest('base64');
+
+/** Twilio signs the full URL followed by the form's fields. */
+export const twilioSignature = (token: string, url: string, form: URLSearchParams): string =>
+  sign(token, url + signedFields(form));
+
+const HASHES = new Map([
+  ['HMAC_SHA1', 'sha1'],
+  ['HMAC_SHA256', 'sha256'],
+]);
+
+/** Why a post is refused, or null if one of the secrets signed it. Twilio signs no time. */
+export function twilioSignatureFault(
+  { url, headers, body }: { url: string; headers: RequestHeaders; body: Buffer },
+  secrets: string[],
+): SignatureFault | null {
+  const signature = String(headers['x-twilio-signature'] ?? '');
+  if (signature === '') return 'unsigned';
+  const [algorithm] = valuesIn(String(headers['x-twilio-webhooks-signature-settings'] ?? ''), 'algorithm');
+  const hash = HASHES.get(algorithm?.toUpperCase() || 'HMAC_SHA1');
+  // A body that is no form is covered by its digest in the address.
+  const digest = new URLSearchParams(url.slice(url.indexOf('?') + 1)).get('bodySHA256');
+  if (hash === undefined || (digest !== null && !isSameSecret(digest, sha256Hex(body)))) return 'wrong';
+  const fields = digest === null ? signedFields(new URLSearchParams(body.toString())) : '';
+  const isRight = (spelling: string): boolean =>
+    secrets.some((secret) => isSameSecret(sign(secret, spelling + fields, hash), signature));
+  return spellingsOf(url).some(isRight) ? null : 'wrong';
 }

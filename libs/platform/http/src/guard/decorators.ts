@@ -5,10 +5,13 @@ import type { Principal, Scope } from '#lib/platform/access';
 import { ProbativeError } from '#lib/domain/events';
 
 /**
- * A scope, or `nothing` for what holds no data. `twilio` is the scope `ingest`, unless a Twilio token is set:
- * the route then checks the signature, which is in its body, and that is the credential.
+ * A scope, or `nothing` for what holds no data. `twilio` and `platform` are the scope `ingest`, unless the sender has a
+ * secret set: the route then checks the signature over its body, and that is the credential.
  */
-export type Requirement = Scope | 'nothing' | 'twilio';
+export type Requirement = Scope | 'nothing' | 'twilio' | 'platform';
+
+export const isWebhook = (needs: Requirement | undefined): needs is 'twilio' | 'platform' =>
+  needs === 'twilio' || needs === 'platform';
 
 export const NEEDS = 'probative:needs';
 

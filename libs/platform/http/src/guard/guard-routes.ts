@@ -1,9 +1,11 @@
 import type { FastifyInstance } from 'fastify';
-import { rateLimit, requireScope, type Authenticator, type Principal } from '#lib/platform/access';
+import { rateLimit, requireScope, type Authenticator } from '#lib/platform/access';
 import type { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
 import { HTTP_STATUS } from '../problem.js';
+import { adoptBasic, BASIC_CHALLENGE } from './basic.js';
 import { adoptCookie } from './browser-session.js';
+import { isWebhook } from './decorators.js';
 import { refuseOtherSites } from './other-sites.js';
 
 const NO_ROUTE =
@@ -12,16 +14,16 @@ const NO_ROUTE =
 const NO_SCOPE =
   'The credential has no scope. A token names them as "probative:read". If it comes with roles or permissions, they must hold what its "scope" asks for. See docs/security.md#oidc.';
 
-const TWILIO: Principal = { name: 'twilio', scopes: [] };
-
-/** Denies by default, and before the body is read, so that a stranger cannot make the server buffer anything. */
+/** Denies by default, and before the body is read. Only a signed webhook buffers a stranger's body, up to its limit. */
 export function guardRoutes(fastify: FastifyInstance, config: Config, authenticator: Authenticator): void {
   const countRequest = rateLimit(config.requestsPerSecond);
   fastify.decorateRequest('principal', undefined);
 
   // By status, because /graphql reports its errors in its own way.
-  fastify.addHook('onSend', (_request, reply, _payload, done) => {
-    if (reply.statusCode === HTTP_STATUS.UNAUTHENTICATED) reply.header('www-authenticate', 'Bearer');
+  fastify.addHook('onSend', (request, reply, _payload, done) => {
+    // Twilio sends its password only after this challenge. On any other route it would make a browser prompt.
+    const challenge = isWebhook(request.routeOptions.config.needs) ? BASIC_CHALLENGE : 'Bearer';
+    if (reply.statusCode === HTTP_STATUS.UNAUTHENTICATED) reply.header('www-authenticate', challenge);
     if (reply.statusCode === HTTP_STATUS.RATE_LIMITED) reply.header('retry-after', '1');
     done();
   });
@@ -36,9 +38,13 @@ export function guardRoutes(fastify: FastifyInstance, config: Config, authentica
     if (needs === 'nothing') return;
     reply.header('cache-control', 'no-store');
     if (url === undefined) throw new ProbativeError('NOT_FOUND', NO_ROUTE);
-    if (needs === 'twilio' && config.twilioAuthToken !== undefined) {
-      request.principal = TWILIO;
-      return;
+    if (isWebhook(needs)) {
+      const sender = needs === 'twilio' ? needs : (request.params as { platform: string }).platform;
+      if (config.secretsOf(sender).length > 0) {
+        request.principal = { name: sender, scopes: [] };
+        return;
+      }
+      adoptBasic(request);
     }
 
     if (browser) adoptCookie(request);
@@ -51,6 +57,6 @@ export function guardRoutes(fastify: FastifyInstance, config: Config, authentica
     }
     if (needs === undefined)
       throw new ProbativeError('FORBIDDEN', 'This route has no access rule, so nobody may use it.');
-    requireScope(request.principal, needs === 'twilio' ? 'ingest' : needs);
+    requireScope(request.principal, isWebhook(needs) ? 'ingest' : needs);
   });
 }

@@ -33,7 +33,7 @@ export async function skipReason(
   }
   if (isYamlName(file))
     return (await mayBeProbativeYaml(read())) ? null : 'YAML whose kind does not start with "probative."';
-  if (!/\.(json|jsonl|ndjson)(\.gz)?$/i.test(file)) return 'not a JSON, NDJSON or YAML file';
+  if (!/\.(json|jsonl|ndjson|vcon)(\.gz)?$/i.test(file)) return 'not a JSON, NDJSON or YAML file';
   const records = await firstRecords(path, file, SAMPLED_RECORDS);
   if (records === null || records.some((record) => isRecognised(record, { file }, PEEK_LIMITS.jsonDepth))) return null;
   return records.length === 0 ? EMPTY : 'does not start with a known kind of evidence; name the file to send it anyway';

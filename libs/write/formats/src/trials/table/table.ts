@@ -1,5 +1,6 @@
 import { campaignFileKind } from '#lib/domain/campaigns';
 import { ProbativeError, type JsonObject } from '#lib/domain/events';
+import { platformOf } from '#lib/domain/policy';
 import { isCsvName } from '../../csv/pairs.js';
 import { startsAsJson } from '../../json/shapes.js';
 import { Fault } from '../fault.js';
@@ -27,7 +28,7 @@ function rowsOf(input: ResultInput, { columns: flags }: TrialOptions, head: Head
 }
 
 function jsonColumns(first: JsonObject, flags?: string[]): string[] {
-  if (String(first.kind).startsWith('probative.')) return [];
+  if (String(first.kind).startsWith('probative.') || platformOf(first)) return [];
   const flattener = new Flattener();
   flattener.cellsOf(wrappedRows(first, flags)?.[0] ?? first);
   return flattener.columns;
