@@ -5,6 +5,7 @@ import { DISCLOSURE, newSession } from '../support/turns.js';
 
 // Twilio's own library signs these requests. Nothing is sent to Twilio, or to the public address.
 const TOKEN = 'a-token-for-tests';
+const SHARED_KEY = 'a-shared-key-for-tests';
 const PUBLIC_URL = 'https://voice.example/probative';
 
 let server;
@@ -14,6 +15,7 @@ beforeAll(async () => {
   server = await startServer({
     env: {
       TWILIO_AUTH_TOKEN: TOKEN,
+      PROBATIVE_TWILIO_SECRET: SHARED_KEY,
       PROBATIVE_PUBLIC_URL: `${PUBLIC_URL}/`,
       PROBATIVE_ESCALATION_NUMBER: '+15555550142',
       PROBATIVE_POLICY: 'marked-up',
@@ -72,4 +74,16 @@ test("a policy's message stays text, and speech is never echoed", async () => {
 test('a request for a person dials the escalation number', async () => {
   await say(DISCLOSURE);
   expect((await say('Let me talk to a real person.')).text).toContain('</Say><Dial>+15555550142</Dial></Response>');
+});
+
+test("a shared key's SHA-256 signature is accepted, also over a body of JSON", async () => {
+  const body = JSON.stringify({ CallSid: session.id, SpeechResult: DISCLOSURE });
+  const path = `/voice/process?bodySHA256=${twilio.getExpectedBodyHash(body)}`;
+  const headers = {
+    'x-twilio-signature': twilio.getExpectedTwilioSignature(SHARED_KEY, PUBLIC_URL + path, {}, 'HMAC_SHA256'),
+    'x-twilio-webhooks-signature-settings': 'key=k1,algorithm=HMAC_SHA256',
+  };
+  expect((await server.post(path, `${body} `, headers)).status).toBe(403);
+  expect((await server.post(path, body, headers)).status).toBe(200);
+  expect(await session.traces()).toMatchObject([{ input: { text: DISCLOSURE } }]);
 });

@@ -92,10 +92,11 @@ function entriesOf(
 
 function schemaFor(value: JsonObject, source: Source): z.ZodType<FinishedCall | null> {
   if (isStreamed(value) || isAmong(value.JobStatus, 'QUEUED', 'IN_PROGRESS')) return NO_CALL;
-  return file.transform((parsed, context) => ({
-    id: id.safeParse(idOf(value, source)).data ?? refuse(context, NO_ID),
-    ...conversationOf(entriesOf(parsed, source, context)),
-  }));
+  return file.transform((parsed, context) => {
+    const own = id.safeParse(idOf(value, source)).data ?? refuse(context, NO_ID);
+    const entries = entriesOf(parsed, source, context);
+    return context.issues.length > 0 ? z.NEVER : { id: own, ...conversationOf(entries) };
+  });
 }
 
 /** A real-time stream's record holds a moment of a call. */

@@ -58,7 +58,9 @@ export function conversationOf(
       continue;
     }
     if (isAiSpeech(entry)) isHandedOver = false;
-    const hasLeft = i > lastOfAi && i > lastTransfer && transfer?.outcome === 'MADE' && ending !== 'FAILED';
+    // An AI that speaks after a transfer is back on the line, unless the call ended in that transfer.
+    const isFinal = ending === 'MADE' || (ending === null && lastTransfer > lastOfAi);
+    const hasLeft = isFinal && transfer?.outcome === 'MADE' && i > Math.max(lastOfAi, lastTransfer);
     // What the other party says belongs to the AI that it is talking to.
     actor = entry.actor ?? actor;
     if (!isHandedOver && !hasLeft) utterances.push(actor ? { ...entry, actor } : entry);
