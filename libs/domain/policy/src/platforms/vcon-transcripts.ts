@@ -29,7 +29,7 @@ function linesOf(text: string): JsonObject[] {
     .filter(isText)
     .map((line) => {
       const [, speaker, said] = /^([^:]{1,40}):(.*)$/s.exec(line) ?? [];
-      return { speaker, text: said };
+      return { speaker, text: said?.trim() };
     });
 }
 
