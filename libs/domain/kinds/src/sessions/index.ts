@@ -10,6 +10,7 @@ import {
   measurementReader,
   MEASUREMENTS_STREAM,
   namedPolicy,
+  platformOf,
   POLICIES_STREAM,
   policyDraft,
   policyReader,
@@ -25,6 +26,7 @@ const payloadKeys = keysFor(['input_payload']);
 
 /** A call may carry a scenario's label or a dialler's campaign. Taken for a campaign's file, its speech would be shown to every reader. */
 function isSpeech(value: JsonObject, { file }: Source): boolean {
+  if (platformOf(value)) return true;
   if (campaignFileKind(file) !== null || ('scenario' in value && 'pass' in value) || 'turn_id' in value) return false;
   if ('input_payload' in value) return 'scenario' in value;
   if ('scenario' in value && payloadKeys(value).length > 0) return true;

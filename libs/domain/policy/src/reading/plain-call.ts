@@ -5,13 +5,12 @@ import {
   describeIssues,
   isObject,
   nameSchema,
-  parseTime,
-  timeSchema,
   type DateOrder,
   type JsonObject,
   type Source,
 } from '#lib/domain/events';
 import { COUNTERPARTIES } from '../engine/types.js';
+import { id } from '../platforms/fields.js';
 import type { CallShape, FinishedCall } from './call.js';
 import { startOf, timesOf } from './call-times.js';
 import {
@@ -25,30 +24,10 @@ import {
   TURN_NAMES,
   type Report,
 } from './members.js';
-import { roleOf, rolesOf } from './speakers.js';
+import { rolesOf } from './speakers.js';
 
-export const id = z.union([nameSchema, z.int().transform(String)], { error: 'must be the id of the call' });
 const actor = z.preprocess((name) => (typeof name === 'number' ? String(name) : name), nameSchema);
 const counterparty = z.preprocess(spelledAs(COUNTERPARTIES), z.enum(COUNTERPARTIES));
-
-// Only platforms/vapi.ts uses the five below.
-export const speaker = z
-  .string()
-  .refine((name) => roleOf(name) !== undefined, 'must be "agent" (the AI) or "caller"')
-  .nullish()
-  .transform((name) => (['agent', 'caller'] as const).find((role) => role === roleOf(name)) ?? null);
-export const seconds = z.number().min(0).max(1e7).nullish();
-export const time = timeSchema.nullish().transform(parseTime);
-export const circumstances = {
-  escalation_path_available: flagSchema.nullish(),
-  counterparty_type: counterparty.nullish(),
-  actor_id: actor.nullish(),
-};
-export const circumstancesOf = (call: z.infer<z.ZodObject<typeof circumstances>>): Partial<FinishedCall> => ({
-  escalationPathAvailable: call.escalation_path_available,
-  counterparty: call.counterparty_type,
-  actor: call.actor_id,
-});
 
 /** What is wrong with a row of a sheet. The call that is made of the rows carries these keys in `row_fault`. */
 const ROW_FAULTS = {
@@ -196,5 +175,3 @@ export const plainCall: CallShape = {
     return schema;
   },
 };
-
-export const twilioTranscript: CallShape = { ...plainCall, recognises: isTwilio };

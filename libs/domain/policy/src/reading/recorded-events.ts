@@ -15,6 +15,7 @@ import {
   type JsonObject,
 } from '#lib/domain/events';
 import { ACTIONS, COUNTERPARTIES, SEVERITIES } from '../engine/types.js';
+import { platformOf } from '../platforms/platforms.js';
 import { RECORDED, sessionStream } from '../streams.js';
 import { codeSchema } from '../turns/turn-request.js';
 import { readCallTime } from './call-times.js';
@@ -98,7 +99,8 @@ const tellingKeys = keysFor(TELLING_FIELDS);
 const sessionKeys = keysFor(['session_id']);
 
 function isRecorded(value: JsonObject): boolean {
-  if (TELLING_FIELDS.filter((field) => field in value).length >= ('session_id' in value ? 1 : 2)) return true;
+  if (TELLING_FIELDS.filter((field) => field in value).length >= ('session_id' in value ? 1 : 2))
+    return !platformOf(value);
   if (String(value.kind).startsWith('probative.')) return false;
   // A call's export may have a `sessionId` and an `eventType` too.
   return tellingKeys(value).length >= (sessionKeys(value).length > 0 ? 1 : 2) && !callShapeOf(value);

@@ -23,7 +23,7 @@ const ROLES = new Map<string, Role>([
 const UNSPOKEN = /^(system|developer|(tool|function)(call|use)?(s|result|output|response|invocation)?)$/;
 const REMEDY = 'Name the AI with --ai-speaker NAME, or ?ai_speaker=NAME';
 
-export function roleOf(name: unknown): Role | undefined {
+function roleOf(name: unknown): Role | undefined {
   if (typeof name !== 'string') return undefined;
   const word = squash(name);
   return word === 'unknown' ? null : UNSPOKEN.test(word) ? 'unspoken' : ROLES.get(word);
