@@ -26,6 +26,12 @@ export class SessionFilterInput implements SessionFilter {
   underReview?: boolean | null;
   @Field(() => Boolean, { nullable: true, description: 'Whether it has a review that counts.' }) reviewed?:
     boolean | null;
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'Whether it has a review that counts and that nobody approved.',
+  })
+  reviewedWithoutApproval?: boolean | null;
+  @Field(() => Boolean, { nullable: true, description: 'Whether it names any actor.' }) hasActor?: boolean | null;
   @Field(() => StandingEnum, { nullable: true, description: 'COUNTED, unless given.' }) standing?: CallStanding | null;
   @Field(() => String, {
     nullable: true,

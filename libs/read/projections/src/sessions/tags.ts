@@ -12,9 +12,12 @@ export interface TagFilter {
   fullyRead?: boolean | null;
   underReview?: boolean | null;
   reviewed?: boolean | null;
+  reviewedWithoutApproval?: boolean | null;
+  hasActor?: boolean | null;
 }
 
-type Flag = 'fullyRead' | 'underReview' | 'reviewed';
+const FLAGS = ['fullyRead', 'underReview', 'reviewed', 'reviewedWithoutApproval', 'hasActor'] as const;
+type Flag = (typeof FLAGS)[number];
 
 const flagTag = (name: Flag, value: boolean | null | undefined): string => (value == null ? '' : `${name} ${value}`);
 
@@ -33,7 +36,7 @@ export function tagsOfFilter(filter: TagFilter): string[] {
     ...controls.map((control) => violationTag(control, filter.asReviewed === true, actor)),
     // A call that could not be read is never listed as clean.
     violating === false && flagTag('fullyRead', true),
-    ...(['fullyRead', 'underReview', 'reviewed'] as const).map((name) => flagTag(name, filter[name])),
+    ...FLAGS.map((name) => flagTag(name, filter[name])),
   ]);
 }
 
@@ -54,6 +57,8 @@ export function tagsOfSession(session: Session): string[] {
       fullyRead: coverage === 'FULL',
       underReview: session.reviews.some(({ status }) => status === 'PENDING'),
       reviewed: session.reviews.some(reviewCounts),
+      reviewedWithoutApproval: session.reviews.some(({ status }) => status === 'UNAPPROVED'),
+      hasActor: named.length > 0,
     }),
   ]);
 }
