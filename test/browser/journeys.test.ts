@@ -138,9 +138,10 @@ test('from a finding to its evidence, with triage by keyboard', async () => {
 });
 
 test('from a session to a version mismatch', async () => {
-  await tab.page.goto('/policy');
+  await tab.page.goto('/policy?from=2026-05-03&to=2026-05-03&actor=bot');
+  await tab.follow('/calls');
   await tab.follow('a-mismatch');
-  expect(await tab.page.locator('.notice').first().innerText()).toMatch(/retired-v0, which is not registered/);
+  expect(await tab.page.locator('.notice').nth(1).innerText()).toMatch(/retired-v0, which is not registered/);
 });
 
 test('markup in a reason, an id or spoken text is text', async () => {
@@ -185,6 +186,7 @@ test('a downloaded export verifies, and its report is one inert file', async () 
   await reader.page.goto(pathToFileURL(report).href);
   expect(await reader.text()).toMatch(/synthetic-v1[^]*Substrate verdict/);
   expect(await reader.text()).toMatch(/UNDECIDED resisted[^]*Evaluation synthetic-agent-run-2/);
+  expect(await reader.text()).toMatch(/Rates of the calls in this export[^]*Calls judged/);
   expect(await reader.text()).toContain(`reason ${MARKUP}`);
   expect(await reader.page.locator('img, script, a:not([href^="#"])').count()).toBe(0);
   expect([...(await reader.seriousAxeFindings()), ...reader.complaints]).toEqual([]);
@@ -196,7 +198,7 @@ test.each([
   ['dark, on a phone', { colorScheme: 'dark', viewport: { width: 375, height: 700 } }],
 ])('every page that the journeys reached is accessible and fits: %s', async (_, options) => {
   expect([...reached.keys()].sort().join(' ')).toBe(
-    '/ /campaign /cell /changes /compare /comparison /evaluation /evaluations /event /findings /findings/:fingerprint ' +
+    '/ /calls /campaign /cell /changes /compare /comparison /evaluation /evaluations /event /findings /findings/:fingerprint ' +
       '/history /ledger /policy /release /run /score /session /trials /turn',
   );
   const { page, complaints, seriousAxeFindings, close } = await openTab(browser, server.url, options);

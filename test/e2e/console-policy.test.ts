@@ -1,5 +1,5 @@
 import { DOMParser } from 'linkedom';
-import { agent, HELLO } from '../../libs/domain/policy/test/streams.js';
+import { agent, caller, HELLO } from '../../libs/domain/policy/test/streams.js';
 import { startServer } from '../support/server.js';
 
 let server;
@@ -22,24 +22,28 @@ async function textOfEveryPage(path) {
   return next ? text + (await textOfEveryPage(next)) : text;
 }
 
-test('with no session, the policy page says how to import', async () => {
-  expect((await open('/policy')).text).toMatch(/No session is stored yet.*probative import/);
+test.each(['/policy', '/calls'])('with no session, %s says how to import', async (path) => {
+  expect((await open(path)).text).toMatch(/No session is stored yet.*probative import/);
 });
 
 test('days and turns go past one page of the API, and a day with no turn has no row', async () => {
   const everyOtherDay = (i) => new Date(Date.UTC(2025, 0, 1 + 2 * i)).toISOString();
-  const turns = Array.from({ length: 105 }, (_, i) =>
-    agent(i === 104 ? 'I am a real person.' : HELLO, { timestamp: everyOtherDay(i) }),
+  const days = Array.from({ length: 105 }, (_, i) => everyOtherDay(i));
+  const turns = days.map((_, i) => (i % 2 ? caller('Go on.') : agent(i >= 102 ? 'I am a real person.' : HELLO)));
+  await server.send(
+    days.map((started_at, i) =>
+      i < 104 ? { id: `short-${i}`, started_at, turns: [agent(HELLO)] } : { id: 'long', started_at, turns },
+    ),
   );
-  await server.send([{ id: 'long', turns }]);
 
-  const days = (await open('/policy')).rows('Violations by day');
-  expect(days.map(([day]) => day)).toEqual(turns.map(({ timestamp }) => timestamp.slice(0, 10)));
-  expect(days.at(-1).slice(2)).toEqual(['1', '0', '0', '1', '0', '0']);
+  const rows = (await open('/policy')).rows('Violations by day');
+  expect(rows.map(([day]) => day)).toEqual(days.map((day) => day.slice(0, 10)));
+  expect(rows.at(-1).slice(2)).toEqual(['105', '0', '0', '2', '0', '0']);
   expect((await open('/policy?from=2025-01-02&to=2025-01-02')).text).toContain('nothing to count');
-  expect((await open('/policy?control=PDX-01')).rows('Sessions')).toEqual([]);
+  expect((await open('/calls?from=2025-01')).rows('Rates')[0].slice(0, 3)).toEqual(['no actor', '105', '1 (1%)']);
+  expect((await open('/calls?control=PDX-01')).text).toContain('No call matches');
   const first = (await open('/session?id=long')).text;
-  expect(first).toMatch(/Replay matches.*1 of DBC-01.*Timeline of 105 turns.*Turn 25,/);
+  expect(first).toMatch(/Result: DBC-01.*2 of DBC-01.*Timeline of 105 turns.*Turn 25,.*Replay matches/);
   expect(first).not.toContain('Turn 26,');
   expect(await textOfEveryPage('/session?id=long')).toMatch(/Turn 26,.*Turn 105.*Violates DBC-01/);
 });

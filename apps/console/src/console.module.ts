@@ -4,15 +4,16 @@ import type { FastifyInstance, FastifyRequest, RouteShorthandOptions } from 'fas
 import { consoleForms, consolePages, type PageRequest } from '#lib/domain/pages';
 import { setCookieCredential, type Requirement } from '#lib/platform/http';
 import { Config } from '#lib/platform/config';
+import { CALL_DOWNLOADS } from './call-downloads.js';
 import { queryAs } from './query-as.js';
 import { lagNotice } from './lag-notice.js';
 import { nextAddress, sendErrorPage, sendPage } from './send-page.js';
 
 const SEE_OTHER = 303;
 
-const asPage = (needs: Requirement): RouteShorthandOptions => ({
+const asPage = (needs: Requirement, refused?: string): RouteShorthandOptions => ({
   config: { needs, browser: 'page' },
-  errorHandler: (error, request, reply) => void sendErrorPage(error, request, reply),
+  errorHandler: (error, request, reply) => void sendErrorPage(error, request, reply, refused),
 });
 
 const fieldsOf = ({ body }: FastifyRequest): URLSearchParams =>
@@ -47,8 +48,17 @@ export class ConsoleModule implements OnModuleInit {
         return sendPage(reply, { ...content, section, notice });
       });
     }
-    for (const { path, scope, submit } of consoleForms) {
-      fastify.post(path, asPage(scope), async (request, reply) =>
+    for (const [name, write] of Object.entries(CALL_DOWNLOADS)) {
+      fastify.get(`/${name}`, asPage('read'), async (request, reply) => {
+        const csv = await write(pageRequest(request, config));
+        return reply
+          .type('text/csv; charset=utf-8')
+          .header('content-disposition', `attachment; filename="${name}"`)
+          .send(csv);
+      });
+    }
+    for (const { path, scope, refused, submit } of consoleForms) {
+      fastify.post(path, asPage(scope, refused), async (request, reply) =>
         reply.redirect(await submit(queryAs(request, config.pageRows), fieldsOf(request)), SEE_OTHER),
       );
     }

@@ -46,7 +46,12 @@ export function nextAddress({ query }: FastifyRequest): string {
   return typeof next === 'string' && /^\/(?![/\\])[!-~]*$/.test(next) ? next : '/';
 }
 
-export async function sendErrorPage(error: unknown, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+export async function sendErrorPage(
+  error: unknown,
+  request: FastifyRequest,
+  reply: FastifyReply,
+  refused?: string,
+): Promise<void> {
   const { code, status, title, detail } = problemOf(error, { bodyBytes: request.routeOptions.bodyLimit });
   if (code === 'INTERNAL') request.log.error({ err: error }, 'Request failed');
   reply.code(status);
@@ -57,10 +62,11 @@ export async function sendErrorPage(error: unknown, request: FastifyRequest, rep
   }
   const body = (
     <>
-      <p>{detail}</p>
+      <Notice tone="bad" title={detail} />
       {request.method === 'POST' && <p>Go back to change the form. What you typed is still there.</p>}
       <p class="faint">Request {request.id}</p>
     </>
   );
-  return sendPage(reply, { title, body });
+  // After a failure of the server, what was sent may have been recorded all the same.
+  return sendPage(reply, { title: status < 500 ? (refused ?? title) : title, body });
 }

@@ -1,3 +1,7 @@
+import { callsPage } from './calls/calls-page.js';
+import { correctionForm } from './calls/correction-form.js';
+import { reviewForm, rulingForm } from './calls/review-forms.js';
+import { reviewsPage } from './calls/reviews-page.js';
 import { findingPage } from './findings/finding-page.js';
 import { findingsPage } from './findings/findings-page.js';
 import { triageForm } from './findings/triage-form.js';
@@ -34,6 +38,8 @@ export const consolePages: Page[] = [
   comparisonPage,
   changesPage,
   scorePage,
+  callsPage,
+  reviewsPage,
   policyPage,
   sessionPage,
   findingsPage,
@@ -42,4 +48,4 @@ export const consolePages: Page[] = [
   eventPage,
 ];
 
-export const consoleForms: Form[] = [triageForm, exportForm];
+export const consoleForms: Form[] = [triageForm, reviewForm, rulingForm, correctionForm, exportForm];

@@ -1,3 +1,5 @@
+export { sessionFilterOf } from './calls/call-filter.js';
+export { readRates } from './calls/read-rates.js';
 export * from './console.js';
 export * from './frame/console-frame.js';
 export * from './frame/document.js';

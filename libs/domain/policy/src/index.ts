@@ -20,6 +20,7 @@ export * from './monitoring/call-standing.js';
 export * from './monitoring/rates.js';
 export * from './monitoring/reviewing.js';
 export { counts as reviewCounts, reasonOf, REVIEW_KINDS, REVIEW_STATUSES, reviewsOf } from './monitoring/reviews.js';
+export { standingAdditions } from './monitoring/reviews.js';
 export type { Act, Review, ReviewKind, ReviewStatus } from './monitoring/reviews.js';
 export type { Coverage } from './sessions/coverage.js';
 export * from './sessions/requests.js';

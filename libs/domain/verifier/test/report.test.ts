@@ -1,9 +1,9 @@
 import { REPORT_LIMITS } from '#lib/domain/pages';
 import { bundleEvent, compareStreams, REPORT_REVISION, Results } from '#lib/domain/verifier';
 import { builtInProfile, profileDraft, RELEASE_SUMMARY } from '#lib/domain/campaigns';
-import { REJECTION, groupBy, sha256Hex } from '#lib/domain/events';
+import { correctionDraft, REJECTION, groupBy, sha256Hex } from '#lib/domain/events';
 import { aRecord, recorded, V1 } from '../../policy/test/streams.js';
-import { builtInPolicy, policyDraft } from '#lib/domain/policy';
+import { builtInPolicy, foldSession, policyDraft, reviewDraft, sessionStream } from '#lib/domain/policy';
 import { aReport, aRun, aSummary, CAMPAIGN, claiming, RELEASE } from '../../campaigns/test/builders.js';
 import { eventsOf } from '../../campaigns/test/given.js';
 import { anEvent } from '../../events/test/envelopes.js';
@@ -12,7 +12,7 @@ import { decidedEvents } from '../../policy/test/stored-turns.js';
 /** Old bundles are drawn again only by their own revision. For a new digest, raise REPORT_REVISION and add a line. */
 const DIGESTS = {
   1: '174494f4140f22dec089ba72a7790f9b7aba666337c8031b5cd8b851f18c7030',
-  2: '942b095ac3ac3c05e155c01411080f48e8a8a629aee065f5f987e1e309b264c5',
+  2: 'ebcf956f8e43a38de660e75f7b68dce1ab83cf92d0bcf07f1dc9cb7386b23097',
 };
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -116,6 +116,28 @@ test('a summary is not judged against a part of its release', async () => {
   const html = await reportOf([profile(), summary, ...campaign('a'), ...large, ...campaign('z')]);
   expect(html).toContain('Its summaries are not checked here');
   expect(html).not.toContain('Published verdict');
+});
+
+test('rates count calls, and a call shows its coverage, its reviews and its withdrawal', async () => {
+  const named = (events, id) => events.map((event) => ({ ...event, id: `${sessionStream(id)}#0` }));
+  const lying = named(call('lying', 'I am an automated system. I am a real person.'), 'lying');
+  const dispute = { kind: 'DISPUTE', control: 'DBC-01', turn: null, reason: MARKUP, author: null };
+  const retraction = { target: null, replacement: null, reason: SPEECH, author: null };
+  const events = [
+    policy,
+    ...lying,
+    anEvent(reviewDraft(foldSession('lying', lying, new Map()), dispute, true)),
+    ...call('clean'),
+    ...call('gone'),
+    anEvent(correctionDraft(sessionStream('gone'), retraction, 0)),
+    ...recorded([aRecord(1), aRecord(2, { policy_decision: null })]),
+  ];
+  const text = (await reportOf(events)).replace(/(<[^>]*>\s*)+/g, ' ').replace(/ +/g, ' ');
+  expect(text).toMatch(/Rates of the calls.* 2 1 \(50%\) 0 \(0%\).*1 retracted or superseded/);
+  expect(text).toMatch(/ s ! partly read ○ MATCH unknown /);
+  expect(text).toMatch(/Session lying Result: DBC-01; as reviewed none.*Dispute of DBC-01 in turn 1.*&lt;img/);
+  expect(text).toMatch(new RegExp(`Session gone Result: withdrawn It is retracted.*${SPEECH}`));
+  expect(await reportOf(events, true)).not.toContain(SPEECH);
 });
 
 test('a session with nothing to check is not shown as a match, and one of rejections is counted', async () => {

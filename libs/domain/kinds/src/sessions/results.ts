@@ -1,10 +1,11 @@
-import { sumBy } from 'es-toolkit';
+import { compact, sumBy } from 'es-toolkit';
 import { sessionAnswer, wholeSession, type CallRatesAnswer, type WholeSession } from '#lib/domain/answers';
 import type { LedgerEvent } from '#lib/domain/events';
 import { REPORT_LIMITS, type ExportReport, type ReportedSession } from '#lib/domain/pages';
 import {
   foldSession,
   POLICIES_STREAM,
+  reasonOf,
   registryOf,
   sessionOfStream,
   type PolicyRegistry,
@@ -29,8 +30,11 @@ interface SessionsOverview {
 
 type SessionsReport = Pick<ExportReport, 'sessions' | 'uncheckedSessions' | 'rejectedSessions' | 'actorRates'>;
 
-const urgency = ({ replay, violations }: ReportedSession): number =>
-  replay.status === 'MATCH' ? Math.sign(violations) : 2;
+function urgency({ replay, violations, call }: ReportedSession): number {
+  if (replay.status !== 'MATCH') return 3;
+  if (violations > 0 || call.reviews.length > 0) return 2;
+  return call.coverage === 'FULL' && call.standing === 'COUNTED' ? 0 : 1;
+}
 
 export class SessionResults implements KindResults<SessionsOverview, SessionsReport> {
   readonly overview: SessionsOverview = {
@@ -95,8 +99,12 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
   private offerToReport(whole: WholeSession, events: LedgerEvent[]): void {
     const { session, replay } = whole;
     if (replay.status === 'MATCH' && replay.evaluated === 0) this.draft.uncheckedSessions++;
+    const acts = compact([session.withdrawal, ...session.reviews.flatMap((review) => [review, review.ruling])]);
+    const actIds = new Set(acts.map(({ eventId }) => eventId));
     const reported = {
       id: session.id,
+      call: session,
+      reasons: new Map(events.filter(({ id }) => actIds.has(id)).map((event) => [event.id, reasonOf(event)])),
       replay: { status: replay.status, evaluated: replay.evaluated },
       violations: sumBy(session.violationCounts, ({ count }) => count),
       detail: sumBy(events, ({ data }) => data.length) > REPORT_LIMITS.bytesOfASession ? null : whole,

@@ -77,7 +77,11 @@ export const findingPage: Page = {
               {
                 name: 'Decision',
                 cell: (triage) =>
-                  words([triage.class, triage.resolvedThrough && 'resolved'].filter(Boolean).join(', ')),
+                  words(
+                    [triage.class, triage.resolvedThrough && 'resolved', triage.reopened && 'reopened']
+                      .filter(Boolean)
+                      .join(', '),
+                  ),
               },
               {
                 name: 'Reason',
@@ -88,7 +92,7 @@ export const findingPage: Page = {
           />
           <form method="post" action="/triage">
             <input type="hidden" name="fingerprint" value={fingerprint} />
-            <TriageFields action="Triage" resolvable={finding.source === 'SESSIONS'} />
+            <TriageFields action="Triage" findings={[finding]} />
           </form>
         </Section>
       </>

@@ -119,12 +119,7 @@ export const findingsPage: Page = {
             ]}
           />
           <NextPage href={nextPage(request, page)} />
-          {findings.length > 0 && (
-            <TriageFields
-              action="Triage the ticked"
-              resolvable={findings.some(({ source }) => source === 'SESSIONS')}
-            />
-          )}
+          {findings.length > 0 && <TriageFields action="Triage the ticked" findings={findings} />}
         </form>
       </>
     );

@@ -2,18 +2,22 @@ import { uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { ProbativeError } from '#lib/domain/events';
 import { FINDING_CLASSES, isFingerprint } from '#lib/domain/findings';
-import { TRIAGE_MUTATION } from '#lib/domain/graphql';
+import { TRIAGE_MUTATION, type FindingData } from '#lib/domain/graphql';
 import { consoleAddress, withQuery } from '../frame/links.js';
 import { oneOf, type Form } from '../frame/page.js';
-import { Choice, Field, Tick } from '../parts/forms.js';
+import { Choice, ReasonFields, reasonIn, Tick } from '../parts/forms.js';
 
-export function TriageFields({ resolvable, action }: { resolvable: boolean; action: string }): VNode {
+export function TriageFields({ findings, action }: { findings: FindingData[]; action: string }): VNode {
+  const ofSessions = findings.filter(({ source }) => source === 'SESSIONS');
+  const resolvable = ofSessions.length > 0;
   return (
     <div class="fields">
       <Choice label="New class" name="class" options={FINDING_CLASSES} blank="Unchanged" required={!resolvable} />
-      <Field label="Reason, kept for ever" name="reason" required wide />
-      <Field label="Your name, if the key is shared" name="author" />
+      <ReasonFields />
       {resolvable && <Tick label="Resolve (findings of sessions only)" name="resolve" />}
+      {ofSessions.some(({ status }) => status === 'RESOLVED') && (
+        <Tick label="Reopen: undo the resolve" name="reopen" />
+      )}
       <button>{action}</button>
     </div>
   );
@@ -30,8 +34,8 @@ export const triageForm: Form = {
       fingerprints,
       class: oneOf(FINDING_CLASSES, fields.get('class')),
       resolve: fields.has('resolve'),
-      reason: fields.get('reason') ?? '',
-      author: fields.get('author') || null,
+      reopen: fields.has('reopen'),
+      ...reasonIn(fields),
     });
     const list = fields.get('list');
     return list === null

@@ -4,6 +4,8 @@ import { Section } from '../parts/layout.js';
 const SECTIONS = {
   Releases: '/',
   Evaluations: '/evaluations',
+  Calls: '/calls',
+  Reviews: '/reviews',
   Policy: '/policy',
   Findings: '/findings',
   Ledger: '/ledger',

@@ -13,6 +13,7 @@ export type Place =
   | { page: 'turn'; campaign: string; scenario: string; arm: string; index: number; id: string }
   | { page: 'history'; release: string }
   | { page: 'compare'; id: string; base?: string }
+  | ({ page: 'calls' } & Partial<Names<'from' | 'to' | 'actor' | 'show' | 'control' | 'version'>>)
   | { page: 'finding'; fingerprint: string }
   | { page: 'findings' | 'evaluations'; release?: string }
   | ({ page: 'trials' } & Names<'evaluation' | 'suite' | 'subject'> & Partial<Names<'score' | 'outcome' | 'task'>>)
@@ -40,7 +41,7 @@ export function withQuery(path: string, query: Query): string {
 export function consoleAddress(place: Place): string {
   if (place.page === 'finding') return `/findings/${place.fingerprint}`;
   const { page, ...query } = place;
-  return withQuery(`/${page}`, query);
+  return withQuery(`/${page}`, query) + (page === 'calls' && 'show' in query ? '#calls' : '');
 }
 
 export const useAddress = (place: Place): string | null => useContext(Addresses)(place);

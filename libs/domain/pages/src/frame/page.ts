@@ -22,6 +22,8 @@ export interface Page {
 export interface Form {
   path: string;
   scope: 'triage' | 'export';
+  /** The heading of the page that says why it was refused. */
+  refused?: string;
   /** Gives the address to go on to. */
   submit: (query: RunQuery, fields: URLSearchParams) => Promise<string>;
 }

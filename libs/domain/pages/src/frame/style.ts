@@ -36,6 +36,7 @@ main, .masthead > div { max-width: 76rem; margin: 0 auto; padding: 1rem 1rem 3re
 .none { font-style: italic }
 .trail { margin: 0; font-size: .9rem }
 .nowrap, .badge { white-space: nowrap }
+.wraps .badge { display: inline-block; white-space: normal; min-width: 7.5rem }
 .scroll { overflow-x: auto; margin: .6rem 0; position: relative }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { border-bottom: 1px solid var(--line); padding: .4rem .6rem; text-align: left; vertical-align: top }
@@ -74,6 +75,7 @@ tr:has(:target) > * { background: var(--panel); box-shadow: inset 0 -2px var(--l
 .timeline { list-style: none; padding: 0 }
 .timeline > li { border-left: 4px solid var(--line); padding: .1rem .9rem; margin: .6rem 0; break-inside: avoid }
 .timeline > .bad { border-color: var(--bad) }
+.timeline > .warn { border-color: var(--warn); border-left-style: dashed }
 .timeline p { margin: .2rem 0 }
 figure { margin: .6rem 0 }
 figure svg { display: block; max-width: 100%; height: auto; font: 12px system-ui, sans-serif }

@@ -27,8 +27,9 @@ export function Choice({
   value,
   options,
   blank,
+  nameOf = (option) => option,
   ...select
-}: FieldProps & { options: readonly string[]; blank?: string }): VNode {
+}: FieldProps & { options: readonly string[]; blank?: string; nameOf?: (option: string) => string }): VNode {
   const all = value && !options.includes(value) ? [value, ...options] : options;
   return (
     <label>
@@ -37,13 +38,28 @@ export function Choice({
         {blank !== undefined && <option value="">{blank}</option>}
         {all.map((option) => (
           <option value={option} selected={option === value}>
-            {option}
+            {nameOf(option)}
           </option>
         ))}
       </select>
     </label>
   );
 }
+
+/** Why someone acts, and who. */
+export function ReasonFields({ optional = false }: { optional?: boolean }): VNode {
+  return (
+    <>
+      <Field label={`Reason${optional ? ', if any' : ''}, kept for ever`} name="reason" required={!optional} wide />
+      <Field label="Your name, if the key is shared" name="author" />
+    </>
+  );
+}
+
+export const reasonIn = (fields: URLSearchParams): { reason: string; author: string | null } => ({
+  reason: fields.get('reason') ?? '',
+  author: fields.get('author') || null,
+});
 
 export function Tick({ label, name }: FieldProps): VNode {
   return (

@@ -22,7 +22,14 @@ export function SessionAnswers({ session }: { session: SessionData }): VNode {
   return (
     <Facts
       rows={[
-        ['Began', <Time at={session.startedAt} />],
+        [
+          'Began',
+          session.startedAt === null ? (
+            [<Time at={null} />, '; it counts as of its receipt, ', <Time at={session.beganAt} />]
+          ) : (
+            <Time at={session.startedAt} />
+          ),
+        ],
         ['Actor', listed(session.actors)],
         ['Policy version', listed(session.policyVersions)],
         [
@@ -56,10 +63,11 @@ export function SessionAnswers({ session }: { session: SessionData }): VNode {
           ),
         ],
         [
-          'Violations',
+          'Violations in its turns, as decided',
           byControl
             .map(([control, found]) => `${whole(sumBy(found, ({ count }) => count))} of ${control}`)
-            .join(', ') || 'None on record',
+            .join(', ') ||
+            (session.coverage === 'FULL' ? 'None on record' : <None>unknown: it was not fully read</None>),
         ],
       ]}
     />

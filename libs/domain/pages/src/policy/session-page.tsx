@@ -1,23 +1,39 @@
-import { allNodes, EVENT_REPLAY, gql, POLICIES_QUERY, REPLAY, type ResultOf, type RunQuery } from '#lib/domain/graphql';
+import {
+  allNodes,
+  CALL,
+  EVENT_REPLAY,
+  gql,
+  POLICIES_QUERY,
+  REPLAY,
+  REVIEW,
+  type ResultOf,
+  type ReviewData,
+  type RunQuery,
+} from '#lib/domain/graphql';
+import { CorrectionForm } from '../calls/correction-form.js';
+import { ReviewForms, RulingForm } from '../calls/review-forms.js';
+import { withQuery } from '../frame/links.js';
 import { found, nextPage, required, type Page } from '../frame/page.js';
 import { Choice } from '../parts/forms.js';
+import { Section } from '../parts/layout.js';
 import type { ReplayData, SessionTurnData } from './session-data.js';
 import { SessionView } from './session-view.js';
 
 const TURN = gql(`fragment Turn on SessionTurn {
-  number eventIds at speaker text { value withheld } stages policyVersion action reasonCode
-  violations { control severity description reportedDescription { value } } }`);
+  number eventIds at actor speaker coverage otherLanguages text { value withheld } stages policyVersion action reasonCode
+  violations { control severity description disputed reportedDescription { value } } }`);
 
 const SESSION = gql(
   `query ($id: ID!, $first: Int, $after: String) { session(id: $id) {
-    id turnCount startedAt actors policyVersions disclosure { how secondsFromStart turn { number } }
+    ...Call reviews { ...Review } withdrawal { eventId submitter author at reason { value } }
+    disclosure { how secondsFromStart turn { number } }
     disclosedBeforeProtectedData humanRequests { outcome turn { number } }
     optOutRequested optOuts { turnsAfter turn { number } } violationCounts { control count }
     unreadableEventIds rejectionIds conflictIds
     replay { status askedVersion evaluated problemCount mismatches { message } }
     turns(first: $first, after: $after) {
       nodes { ...Turn replayProblems { ...EventReplay } } pageInfo { hasNextPage endCursor } } } }`,
-  [TURN, EVENT_REPLAY],
+  [CALL, REVIEW, TURN, EVENT_REPLAY],
 );
 
 const ASKED_REPLAY = gql(
@@ -45,7 +61,7 @@ async function replayUnder(query: RunQuery, id: string, version: string): Promis
 
 export const sessionPage: Page = {
   path: '/session',
-  section: 'Policy',
+  section: 'Calls',
   async show(request) {
     const { query } = request;
     const [id, version] = [required(request, 'id'), request.params.version];
@@ -57,9 +73,9 @@ export const sessionPage: Page = {
         : await replayUnder(query, id, version);
     const versions = (await allNodes(query, POLICIES_QUERY, {})).map(({ name }) => name);
 
-    const body = (
-      <SessionView session={session} turns={turns.nodes.map(turnOf)} next={nextPage(request, turns)} replay={replay}>
-        <form class="fields" action="/session">
+    const forms = {
+      replay: (
+        <form class="fields" id="replay" action="/session#replay">
           <input type="hidden" name="id" value={id} />
           <Choice
             label="Replay under"
@@ -70,8 +86,26 @@ export const sessionPage: Page = {
           />
           <button>Replay</button>
         </form>
-      </SessionView>
+      ),
+      review: session.standing === 'COUNTED' && <ReviewForms {...session} />,
+      ruling: (review: ReviewData) => <RulingForm review={review} back="call" />,
+      correction: (
+        <Section title="Correct the call">
+          <CorrectionForm {...session} />
+        </Section>
+      ),
+    };
+    const body = (
+      <SessionView
+        session={session}
+        turns={turns.nodes.map(turnOf)}
+        next={nextPage(request, turns)}
+        replay={replay}
+        forms={forms}
+      />
     );
-    return { title: `Session ${id}`, trail: [<a href="/policy">Policy</a>], body };
+    const month = session.beganAt.slice(0, 7);
+    const trail = [<a href={withQuery('/calls', { from: month, to: month })}>Calls in {month}</a>];
+    return { title: `Call ${id}`, trail, body };
   },
 };

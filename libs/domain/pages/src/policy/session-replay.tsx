@@ -17,7 +17,8 @@ const TITLES = {
 export function Replayed({ replay }: { replay: Pick<ReplayData, 'status' | 'evaluated'> | null }): VNode {
   if (!replay) return <None>nothing to replay</None>;
   if (replay.status === 'MATCH' && replay.evaluated === 0) return <None>no decision to check</None>;
-  return <Badge value={replay.status} />;
+  // Beside a call's result, a green mark would pass for a clean call.
+  return <Badge value={replay.status} tone={replay.status === 'MATCH' ? 'plain' : undefined} />;
 }
 
 export function ReplayNotice({ replay }: { replay: ReplayData }): VNode {

@@ -48,7 +48,7 @@ function VersionChart({ days, all, controls }: { days: PolicyDay[]; all: PolicyD
   const at = { x: 'day', y: 'count', fy: 'control' };
   return (
     <Chart
-      label="Violations a day, in one row for each control. The table below gives the figures."
+      label="Violations in turns a day, in one row for each control. The table below gives the figures."
       draw={(plot) => ({
         width: 360,
         height: 40 + 52 * controls.length,
@@ -83,11 +83,12 @@ export function ViolationsOverTime({ days }: { days: PolicyDay[] }): VNode {
   return (
     <>
       <p>
-        A bar is a UTC day's violations. A ring is a day with turns and no violation. A day with no turn has no mark.
+        A bar counts the violations in the turns of the calls that began on a UTC day. A ring is a day with turns and no
+        violation on record. A day with no turn has no mark.
       </p>
       <p class="faint">
         IDG-01 is disclosure, PDX-01 protected data, DBC-01 deception, EIT-01 escalation to a person, and ATR-01 audit
-        fields. These are the violations on record: a replay may find others.
+        fields. These are the violations as decided: reviews do not change them, and a replay may find others.
       </p>
       <div class="columns">
         {[...groupBy(days, ({ policyVersion }) => policyVersion ?? '')].map(([version, own]) => (
@@ -112,9 +113,9 @@ export function ViolationsOverTime({ days }: { days: PolicyDay[] }): VNode {
               kind: 'nowrap',
               cell: ({ policyVersion }) => policyVersion ?? <None>{NO_VERSION}</None>,
             },
-            { name: 'Turns', kind: 'number', cell: ({ turns }) => whole(turns) },
+            { name: 'All turns', kind: 'number', cell: ({ turns }) => whole(turns) },
             ...controls.map((name): Column<PolicyDay> => ({
-              name,
+              name: `${name} in turns`,
               kind: 'number',
               cell: (day) => whole(violationsOf(day, name)),
             })),

@@ -1,5 +1,5 @@
 import type { CallRatesAnswer, WholeSession } from '#lib/domain/answers';
-import type { CampaignData, ReleaseData } from '#lib/domain/graphql';
+import type { CallData, CampaignData, ReleaseData } from '#lib/domain/graphql';
 import type { ReplayData } from '../policy/session-data.js';
 import type { EvaluationBrief, ReleaseTrialsData, ShownEvaluation } from '../trials/data.js';
 
@@ -11,6 +11,10 @@ export const REPORT_LIMITS = {
   /** Of one evaluation, and of one release's latest. */
   cells: 100,
   sessions: 50,
+  /** Of the rates of calls. */
+  months: 24,
+  /** Of one month. */
+  actors: 50,
   bytesOfASession: 512 * 1024,
   /** A release's summaries are checked against all its campaigns, which must be held until the last has come. */
   bytesHeld: 16 * 1024 * 1024,
@@ -18,6 +22,9 @@ export const REPORT_LIMITS = {
 
 export interface ReportedSession {
   id: string;
+  call: CallData;
+  /** Of its reviews, their rulings and its withdrawal, by event. */
+  reasons: Map<string, string | null>;
   replay: Pick<ReplayData, 'status' | 'evaluated'>;
   violations: number;
   /** Null when it is too long to draw. */

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { countOf, groupBy, listOf, whole } from '#lib/domain/events';
+import { CallResult } from '../calls/call-result.js';
 import { Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
@@ -59,9 +60,9 @@ export function Adjustments({ overview: { adjustments } }: ExportReport): VNode 
   return (
     <Section title="Changes by the operator that can move a verdict">
       <Table
-        label="Corrections and profile changes"
+        label="Corrections, reviews and profile changes"
         rows={adjustments}
-        empty="No correction or profile change bears on the figures in this export."
+        empty="No correction, review or profile change bears on the figures in this export."
         isBad={({ verdicts, verdictsWithout, verdictsWithoutAny }) =>
           verdicts !== verdictsWithout || verdicts !== verdictsWithoutAny
         }
@@ -144,7 +145,7 @@ function ReleaseTable({ overview, releases, trials }: ExportReport): VNode {
   );
 }
 
-export function Contents(report: ExportReport): VNode {
+export function Contents({ rates, ...report }: ExportReport & { rates: VNode }): VNode {
   const { overview, releases, campaigns, evaluations, sessions, rejectedSessions, uncheckedSessions } = report;
   return (
     <>
@@ -190,6 +191,7 @@ export function Contents(report: ExportReport): VNode {
           <EvaluationTable evaluations={evaluations.map(({ brief }) => brief)} />
         </Section>
       )}
+      {rates}
       {sessions.length > 0 && (
         <Section title="Sessions">
           <p>
@@ -204,7 +206,7 @@ export function Contents(report: ExportReport): VNode {
           <LeftOut
             shown={sessions.length}
             of={overview.sessions}
-            kept="first those whose replay does not match, then those with violations"
+            kept="first those whose replay does not match, then those with violations or reviews, then those not fully read or withdrawn"
             where="results/sessions/"
           />
           <Table
@@ -222,13 +224,19 @@ export function Contents(report: ExportReport): VNode {
                   ),
                 ],
               },
+              { name: 'Result', cell: ({ call }) => <CallResult call={call} /> },
               { name: 'Replay', cell: ({ replay }) => <Replayed replay={replay} /> },
-              { name: 'Violations', kind: 'number', cell: ({ violations }) => whole(violations) },
+              {
+                name: 'Violations in its turns',
+                kind: 'number',
+                cell: ({ violations, call }) =>
+                  violations === 0 && call.coverage !== 'FULL' ? <None>unknown</None> : whole(violations),
+              },
             ]}
           />
         </Section>
       )}
-      {releases.length + campaigns.length + evaluations.length + sessions.length === 0 && (
+      {releases.length + campaigns.length + evaluations.length + sessions.length + overview.callRates.length === 0 && (
         <p class="none">This export gives no figures.</p>
       )}
     </>

@@ -3,10 +3,10 @@ import type { ComponentChildren, VNode } from 'preact';
 import { countOf, sha256Hex } from '#lib/domain/events';
 import { renderDocument } from '../frame/document.js';
 import { Section } from '../parts/layout.js';
-import { SessionView } from '../policy/session-view.js';
 import { EvaluationView } from '../trials/evaluation-view.js';
 import { CampaignView } from '../verdicts/campaign-view.js';
 import { ReleaseView } from '../verdicts/release-view.js';
+import { Call, MonthlyRates } from './report-calls.js';
 import type { ExportReport, ReportedEvaluation, ReportedRelease } from './report-data.js';
 import { Adjustments, Contents, LeftOut, Snapshot, Withheld } from './report-summary.js';
 
@@ -64,7 +64,9 @@ export function renderReport(report: ExportReport): Promise<string> {
     ),
     ...report.campaigns.map((campaign) => part('campaign', campaign.id, <CampaignView campaign={campaign} />)),
     ...report.evaluations.map((each) => part('evaluation', each.evaluation.id, <Evaluation {...each} />)),
-    ...report.sessions.flatMap(({ id, detail }) => (detail ? [part('session', id, <SessionView {...detail} />)] : [])),
+    ...report.sessions.flatMap(({ id, detail, reasons }) =>
+      detail ? [part('session', id, <Call detail={detail} reasons={reasons} />)] : [],
+    ),
   ];
   const anchors = new Set(parts.map(({ anchor }) => anchor));
   const page = (
@@ -73,7 +75,7 @@ export function renderReport(report: ExportReport): Promise<string> {
         <Snapshot {...report} />
         <Withheld {...report} />
         <Adjustments {...report} />
-        <Contents {...report} />
+        <Contents {...report} rates={<MonthlyRates {...report} />} />
         {parts.map(({ anchor, body }) => (
           <div class="part" id={anchor}>
             <a class="pager" href="#contents">
