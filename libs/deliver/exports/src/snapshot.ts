@@ -26,7 +26,7 @@ async function selected(
     const time = sql`coalesce(occurred_at, received_at)`;
     const isInside = (at: RawBuilder<unknown>): RawBuilder<boolean> =>
       sql`${at} >= ${scope.from} and ${at} < ${scope.to}`;
-    // As `beganAt` is derived. A session of rejections alone goes by their receipt.
+    // As `beganAt` is derived. A session of rejections alone goes by their own times.
     const began = sql`coalesce(min(occurred_at) filter (where type = ${RECORDED} or place = 1), min(received_at))`;
     const { rows } = await sql<{ stream: string }>`
       select stream from (select distinct stream from ledger_events where ${within(cursor)} and ${isInside(time)}) touched

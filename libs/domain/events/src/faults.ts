@@ -90,9 +90,9 @@ function faultsOf(issue: Issue, above: JsonPath): Fault[] {
   }
 }
 
-/** The same for one fault on several items of a list, whatever value each message quotes. */
+/** The same for one fault on several items of a list, whatever numbers each message has. */
 const likenessOf = ({ path, message }: Fault): string =>
-  JSON.stringify([path.map((key) => (typeof key === 'number' ? 0 : key)), message.replace(/^"[^"]*"|\d/g, '')]);
+  JSON.stringify([path.map((key) => (typeof key === 'number' ? 0 : key)), message.replace(/\d/g, '')]);
 
 function folded([{ path, message }, ...alike]: [Fault, ...Fault[]]): string {
   if (alike.length === 0) return message;

@@ -5,7 +5,7 @@ export const SCOPE_MEANINGS = {
   ingest: 'Send evidence and live turns.',
   read: 'Query everything but spoken text.',
   text: 'See spoken text, and the raw events and rejections that may hold it.',
-  triage: 'Classify and sync findings, and retract and supersede evidence.',
+  triage: 'Classify and sync findings, review calls, and retract and supersede evidence.',
   export: 'Request and download exports.',
   admin: 'Manage keys, and rebuild the read models.',
 } as const;

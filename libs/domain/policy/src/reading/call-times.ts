@@ -1,6 +1,6 @@
 import { DAY_MS, readTime, timePlus, type DateOrder, type JsonObject, type TimeReading } from '#lib/domain/events';
 import type { Utterance } from './call.js';
-import { CALL_NAMES, isBlank, keysFor, quoted, TURN_NAMES, type Report } from './members.js';
+import { CALL_NAMES, isBlank, keysFor, TURN_NAMES, type Report } from './members.js';
 
 const MAX_OFFSET_SECONDS = 1e7;
 const HOUR = 3600;
@@ -44,7 +44,7 @@ export function readCallTime(value: unknown, order: DateOrder | undefined): Time
   const reading = readTime(textOf(value).replace(SHORT_YEAR, '20'), order);
   if (reading.time !== null) return reading;
   const remedy = reading.isAmbiguous ? ', or pass --date-order dmy or mdy (?date_order=dmy)' : '';
-  return { ...reading, fault: `${quoted(value)} ${reading.fault}${remedy}` };
+  return { ...reading, fault: reading.fault + remedy };
 }
 
 const startKeys = keysFor(CALL_NAMES.start);

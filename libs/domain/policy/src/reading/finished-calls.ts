@@ -48,8 +48,8 @@ function streamOf(document: SourceDocument): string {
 function withHeading(rejection: Draft, document: SourceDocument): Draft {
   const heading = headingOf(document);
   const [actor, startedAt] = [document.source.actor ?? heading.actor, parseTime(heading.startedAt)];
-  const about = { ...(isName(actor) && { actor }), ...(startedAt !== null && { startedAt }) };
-  return { ...rejection, details: { ...rejection.details, about } };
+  const about = isName(actor) ? { actor } : undefined;
+  return { ...rejection, occurredAt: startedAt, details: { ...rejection.details, about } };
 }
 
 /** What the sender is told of one call. */

@@ -89,15 +89,5 @@ export const flagSchema = z.preprocess(
   }),
 );
 
-const QUOTED_LENGTH = 30;
-
-/** A speaker's name or a time, for a message. It is cut short, since a shifted cell may hold speech. */
-export function quoted(value: unknown): string {
-  if (typeof value !== 'string' && typeof value !== 'number') return 'it';
-  const text = String(value);
-  const start = /^(\s*\S+){0,3}/.exec(text.slice(0, QUOTED_LENGTH))?.[0] ?? '';
-  return JSON.stringify(start.length < text.trimEnd().length ? `${start}…` : text);
-}
-
 /** Told of each fault of a call, at its path. */
 export type Report = (path: (string | number)[], message: string) => void;

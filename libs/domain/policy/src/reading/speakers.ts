@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { listOf, type JsonObject } from '#lib/domain/events';
 import type { Utterance } from './call.js';
-import { isBlank, keysFor, quoted, squash, TURN_NAMES } from './members.js';
+import { isBlank, keysFor, squash, TURN_NAMES } from './members.js';
 
 type Role = Utterance['speaker'] | 'unspoken';
 
@@ -32,6 +32,11 @@ function roleOf(name: unknown): Role | undefined {
 const speakerKeys = keysFor(TURN_NAMES.speaker);
 const isWord = (name: unknown): name is string | number => typeof name === 'string' || typeof name === 'number';
 
+const LABEL = /^(speaker|spk|channel|ch|party|participant)?[ _-]?(\d\d?|[a-z]):?$/i;
+
+/** Anyone who may read sees a fault. A name may be a patient's, and a shifted cell may hold speech. */
+const shown = (name: unknown): string => (isWord(name) && LABEL.test(String(name)) ? `"${name}"` : 'another name');
+
 /** Who spoke each turn. They are read together, since who is the AI decides who the others are. */
 export function rolesOf(
   turns: JsonObject[],
@@ -48,11 +53,11 @@ export function rolesOf(
   });
   const isNamed = given.some(({ name }) => isAi(name));
   const hasAi = isNamed || given.some(({ role }) => role === 'agent');
-  const unknown = uniq(given.filter(({ role }) => role === undefined).map(({ name }) => quoted(name)));
+  const unknown = uniq(given.filter(({ role }) => role === undefined).map(({ name }) => shown(name)));
   const cause =
     aiSpeaker === undefined
       ? `must be "agent" (the AI) or "caller", not ${listOf(unknown)}`
-      : `the AI is said to be ${quoted(aiSpeaker)}, and this call has only ${listOf(unknown)}`;
+      : `the AI is said to be ${JSON.stringify(aiSpeaker)}, and this call has only ${listOf(unknown)}`;
   const firstHeard = given.findIndex(({ role }) => role === 'caller');
 
   return given.map(({ key, name, role }, i) => {

@@ -5,7 +5,6 @@ import {
   correctionsInForce,
   extended,
   isName,
-  parseTime,
   REJECTION,
   type LedgerEvent,
 } from '#lib/domain/events';
@@ -99,8 +98,8 @@ function withdrawalOf(events: LedgerEvent[]): Withdrawal | null {
 
 function rejectionIn(events: LedgerEvent[]): Session['firstRejection'] {
   const event = events.find(({ type }) => type === REJECTION);
-  const { actor, startedAt } = event?.details.about ?? {};
-  return event ? { actor: isName(actor) ? actor : null, at: parseTime(startedAt) ?? event.receivedAt } : null;
+  const actor = event?.details.about?.actor;
+  return event ? { actor: isName(actor) ? actor : null, at: event.occurredAt ?? event.receivedAt } : null;
 }
 
 /** Folds a session's next events, of which `canExtend` must be true. */
