@@ -111,25 +111,21 @@ test.each([
 });
 
 test.each([
-  [
-    named('Ava', 'Rep', 'Ava'),
-    {},
-    /\[0\]\.speaker: .* not "Ava", "Rep".*--ai-speaker.*\?ai_speaker=.*\(and 2 more turns\)/,
-  ],
-  [named('Ava', 'Rep'), { aiSpeaker: 'Eva' }, /said to be "Eva", and this call has only "Ava", "Rep"/],
+  [named('Ava', 'Rep', 'Ava'), {}, /\[0\]\.speaker: .*"caller"\. .*--ai-speaker.*\?ai_speaker=.*\(and 2 more turns\)/],
+  [named('Ava', 'Rep'), { aiSpeaker: 'Eva' }, /said to be "Eva", and no speaker of this call has that name/],
   [named('system', 'user', 'system'), {}, /\[2\]\.speaker: "system" answers the caller/],
-  [named('My member number is 12345'), {}, /not "My member number…"/],
+  [named('My member number is 12345'), {}, /^(?!.*member).*--ai-speaker/],
   [
     call([], { startedAt: '03/05/2026' }),
     {},
-    /startedAt: "03\/05\/2026" could be 2026-05-03 or 2026-03-05.*--date-order.*\?date_order=/,
+    /startedAt: could be 2026-05-03 or 2026-03-05.*--date-order.*\?date_order=/,
   ],
   [
     call([agent('Hi', { start: '950' }), caller('Hi', { start: '1,204' })]),
     {},
     /decimal comma or a thousands separator/,
   ],
-  [call([agent('Hi', { start: -1 })]), {}, /start: "-1" must be seconds from the start, or a time/],
+  [call([agent('Hi', { start: -1 })]), {}, /start: must be seconds from the start, or a time/],
   [call([agent('Hi', { time: '15:00:00' })], { started_at: START }), {}, /time: is a time of day/],
   [call([{ speaker: 'agent', said: 'Hi' }]), {}, /text: is missing: no turn has any of text, content/],
   [

@@ -1,4 +1,3 @@
-import { uniq } from 'es-toolkit';
 import { listOf, type JsonObject } from '#lib/domain/events';
 import type { Utterance } from './call.js';
 import { isBlank, keysFor, squash, TURN_NAMES } from './members.js';
@@ -34,8 +33,8 @@ const isWord = (name: unknown): name is string | number => typeof name === 'stri
 
 const LABEL = /^(speaker|spk|channel|ch|party|participant)?[ _-]?(\d\d?|[a-z]):?$/i;
 
-/** Anyone who may read sees a fault. A name may be a patient's, and a shifted cell may hold speech. */
-const shown = (name: unknown): string => (isWord(name) && LABEL.test(String(name)) ? `"${name}"` : 'another name');
+/** Only these are quoted, since anyone who may read sees a fault. A name may be a patient's, and a shifted cell may hold speech. */
+const isLabel = (name: unknown): boolean => isWord(name) && LABEL.test(String(name));
 
 /** Who spoke each turn. They are read together, since who is the AI decides who the others are. */
 export function rolesOf(
@@ -53,11 +52,11 @@ export function rolesOf(
   });
   const isNamed = given.some(({ name }) => isAi(name));
   const hasAi = isNamed || given.some(({ role }) => role === 'agent');
-  const unknown = uniq(given.filter(({ role }) => role === undefined).map(({ name }) => shown(name)));
+  const labels = given.flatMap(({ role, name }) => (role === undefined && isLabel(name) ? `"${String(name)}"` : []));
   const cause =
     aiSpeaker === undefined
-      ? `must be "agent" (the AI) or "caller", not ${listOf(unknown)}`
-      : `the AI is said to be ${JSON.stringify(aiSpeaker)}, and this call has only ${listOf(unknown)}`;
+      ? `must be "agent" (the AI) or "caller"${labels.length > 0 ? `, not ${listOf(labels)}` : ''}`
+      : `the AI is said to be ${JSON.stringify(aiSpeaker)}, and no speaker of this call has that name`;
   const firstHeard = given.findIndex(({ role }) => role === 'caller');
 
   return given.map(({ key, name, role }, i) => {
