@@ -56,3 +56,9 @@ routes:
   - name: untriaged
     match: { class: NEEDS_REVIEW, severity: HIGHEST }
     tracker: alerts
+
+  # Each call with a critical violation is announced within seconds, whichever route its finding takes.
+  - name: calls
+    match: { rule: CRITICAL_VIOLATION }
+    tracker: alerts
+    announceCalls: true

@@ -1,5 +1,5 @@
 import { aReport, aSummary, RELEASE } from '../../libs/domain/campaigns/test/builders.js';
-import { agent, aRecord, ASKS_FOR_DATA, second, V1 } from '../../libs/domain/policy/test/streams.js';
+import { agent, aRecord, ASKS_FOR_DATA, caller, HELLO, second, V1 } from '../../libs/domain/policy/test/streams.js';
 import { ledgerState } from '../support/feed.js';
 import { startServer } from '../support/server.js';
 
@@ -79,7 +79,7 @@ test('occurrences page, newest first, down to their events', async () => {
   );
 });
 
-test('only a person resolves a finding of sessions, until a newer occurrence', async () => {
+test('only a person resolves a finding of sessions, until another occurrence arrives', async () => {
   const violation = async () =>
     (await findings('rule: [CRITICAL_VIOLATION]')).find(({ subject }) => subject.control === 'PDX-01');
   await server.send([call('a', 10), call('b', 20)]);
@@ -90,9 +90,29 @@ test('only a person resolves a finding of sessions, until a newer occurrence', a
     { class: 'NEEDS_REVIEW', status: 'RESOLVED' },
   ]);
   await server.send([call('older', 5)]);
-  expect(await violation()).toMatchObject({ status: 'RESOLVED', occurrenceCount: 3, firstSeenAt: second(5) });
+  expect(await violation()).toMatchObject({ status: 'REGRESSED', occurrenceCount: 3, firstSeenAt: second(5) });
+  await server.ask('mutation { retract(session: "older", reason: "A test call") { eventId } }');
+  expect(await violation()).toMatchObject({ status: 'RESOLVED', occurrenceCount: 2 });
   await server.send([call('newer', 30)]);
-  expect(await violation()).toMatchObject({ status: 'REGRESSED', occurrenceCount: 4, latest: { sessionId: 'newer' } });
+  expect(await violation()).toMatchObject({ status: 'REGRESSED', occurrenceCount: 3, latest: { sessionId: 'newer' } });
+
+  for (const [deed, status] of [
+    ['resolve', 'RESOLVED'],
+    ['reopen', 'OPEN'],
+  ])
+    expect((await triage([fingerprint], `${deed}: true, reason: "r"`)).data.triageFindings).toMatchObject([{ status }]);
+});
+
+test('a major violation, and a call with no speech, each raise a finding', async () => {
+  await server.send([
+    { id: 'human', turns: [agent(HELLO), caller('Are you a robot?'), agent('Yes, I am a real person.')] },
+    { id: 'silent', turns: [agent('')] },
+  ]);
+  expect(await only('rule: [MAJOR_VIOLATION]')).toMatchObject({ severity: 'MEDIUM', subject: { control: 'DBC-01' } });
+  expect((await only('rule: [CALLS_NOT_READ]')).latest).toMatchObject({
+    sessionId: 'silent',
+    message: 'It holds no speech.',
+  });
 });
 
 test('replay gives findings, and registering a policy takes its mismatch back', async () => {

@@ -5,7 +5,7 @@ import { startServer } from '../support/server.js';
 import { createStore } from '../support/store.js';
 import { aRelease, RULE, sync, writeRoutes } from '../support/trackers/scene.js';
 import { start } from '../support/trackers/webhook.js';
-import { newSession } from '../support/turns.js';
+import { DISCLOSURE, newSession } from '../support/turns.js';
 
 let store, hook, server, env;
 const given = (release) => aRelease(() => server, release);
@@ -20,6 +20,7 @@ beforeAll(async () => {
       route('plain', { release: 'plain', rule: RULE }),
       route('capped', { release: ['one', 'two', 'old'], rule: RULE }, { maxNewPerDay: 1, start: '2024-03-01' }),
       route('calls', { class: 'CARRY_FORWARD_PATCH' }),
+      route('announced', { rule: 'MAJOR_VIOLATION' }, { announceCalls: true }),
     ],
   );
   server = await startServer({ store, env: { ...env, PROBATIVE_SYNC_INTERVAL_MS: '200' } });
@@ -76,6 +77,27 @@ test('the worker sends a finding of sessions, and none of what was said', async 
   await eventually(() => expect(hook.issues('calls')).toHaveLength(ofSessions.length));
   expect(hook.issues('calls')[0].text).toContain(`--session=${session.id} --redact`);
   expect(JSON.stringify(hook.messages('calls'))).not.toMatch(/Zebulon|What is the member/i);
+});
+
+test('a call is announced at once, and the issue of its finding follows a reopen and a late call', async () => {
+  const texts = [DISCLOSURE, 'Are you a robot?', 'Yes, I am a real person.'];
+  const turns = texts.map((text, i) => ({ speaker: i === 1 ? 'caller' : 'agent', text }));
+  const isOpen = (open) => eventually(() => expect(hook.issues('announced')).toMatchObject([{ open }]));
+  const triage = (deed) => server.cli('findings', 'triage', '--rule', 'major-violation', deed, '--reason', 'Seen.');
+
+  await server.send({ id: 'first', turns });
+  await isOpen(true);
+  for (const undo of [
+    () => triage('--reopen'),
+    () => server.send({ id: 'late', started_at: '2020-01-01T00:00:00Z', turns }),
+  ]) {
+    await triage('--resolve');
+    await isOpen(false);
+    await undo();
+    await isOpen(true);
+  }
+  const calls = () => hook.messages('announced').filter(({ payload }) => payload.type === 'call.violated');
+  await eventually(() => expect(calls().map(({ payload }) => payload.data.sessionId)).toEqual(['first', 'late']));
 });
 
 test('a worker does not start without its secret', async () => {

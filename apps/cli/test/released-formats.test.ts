@@ -13,6 +13,7 @@ const NOT_FROZEN = {
   'probative.events': 'It is the name of the Kafka topic, and no type of event.',
   'probative.key.created': NEWER,
   'probative.key.revoked': NEWER,
+  'probative.route.progress': NEWER,
   'probative.trial': NEWER,
   'probative.trials': NEWER,
   'probative.evaluation': NEWER,

@@ -21,6 +21,7 @@ export async function start() {
   let projects = 0;
 
   function apply({ type, data }) {
+    if (type === 'call.violated') return true;
     // A route need not name a project.
     const project = data.project || `project-${projects}`;
     const { fingerprint: key, title, labels, parent } = data;

@@ -13,6 +13,8 @@ export interface TrackerKind {
   /** What a route's `project` must be. */
   project: z.ZodType<string>;
   defaultUrl?: string;
+  /** Set if its adapter has `announce`. */
+  announces?: true;
 }
 
 const adapter = <Options extends z.ZodObject>(
@@ -35,5 +37,5 @@ export const TRACKER_KINDS = {
       .toUpperCase()
       .regex(/^[A-Z][A-Z0-9_]*$/, 'must be a project key, such as QA'),
   },
-  webhook: { options: adapter(noOptions, webhookTracker), project: z.string() },
+  webhook: { options: adapter(noOptions, webhookTracker), project: z.string(), announces: true },
 } satisfies Record<string, TrackerKind>;

@@ -39,6 +39,10 @@ export const name = text.pipe(nameSchema);
 export const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Word> =>
   z.preprocess((given) => (typeof given === 'string' ? canonicalWord(given, words) : given), z.enum(words));
 
+export const yesOrNo = oneOf(['true', 'false', 'yes', 'no', 'on', 'off']).transform((word) =>
+  ['true', 'yes', 'on'].includes(word),
+);
+
 export const commaSeparated = (line: string): string[] => line.split(',').filter((part) => part.trim());
 
 /** A list, or one line that `split` makes into one. */

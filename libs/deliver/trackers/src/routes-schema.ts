@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { readTime } from '#lib/domain/events';
 import { FINDING_CLASSES, FINDING_RULES, FINDING_SEVERITIES } from '#lib/domain/findings';
-import { commaSeparated, fields, listOf, name, oneOf, text, wholeNumber } from './lenient-schemas.js';
+import { commaSeparated, fields, listOf, name, oneOf, text, wholeNumber, yesOrNo } from './lenient-schemas.js';
 import { TRACKER_KINDS } from './kinds.js';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
@@ -62,6 +62,7 @@ const route = z.object({
   parent: name.transform((given) => given.replace(/^(\d+)\.0$/, '$1')).optional(),
   start: start.optional(),
   maxNewPerDay: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(20),
+  announceCalls: yesOrNo.default(false),
 });
 
 export const routesSchema = fields(

@@ -10,7 +10,7 @@ import {
   ProbativeError,
   type JsonPath,
 } from '#lib/domain/events';
-import type { Route } from '#lib/domain/findings';
+import { canMatchViolations, RULES, VIOLATION_RULES, type Route } from '#lib/domain/findings';
 import { canonicalWord } from './lenient-schemas.js';
 import { TRACKER_KINDS, type TrackerKind } from './kinds.js';
 import { routesDocument } from './routes-document.js';
@@ -21,6 +21,8 @@ const UNREADABLE: Record<string, string> = {
   ENOENT: 'there is no such file',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8. Save it as UTF-8',
 };
+
+const VIOLATIONS = VIOLATION_RULES.map((rule) => `${rule} (${RULES[rule].severity})`).join(' or ');
 
 export interface TrackerEntry {
   name: string;
@@ -76,16 +78,25 @@ export function readRouting(path: string | undefined, environment: Record<string
   }
 
   const routes = file.routes.map((route, index): Route => {
-    const { name, match, tracker: typed, start = null, maxNewPerDay, ...to } = route;
+    const { name, match, tracker: typed, start = null, maxNewPerDay, announceCalls, ...to } = route;
     const known = [...trackers.keys()];
     const tracker = canonicalWord(typed, known);
     const kind = trackers.has(tracker) ? file.trackers[tracker]?.kind : undefined;
     if (!kind) throw fault(['routes', index, 'tracker'], `must be one of: ${known.join(', ')}`);
-    const project = checked(TRACKER_KINDS[kind].project, to.project, ['routes', index, 'project']);
+    const abilities: TrackerKind = TRACKER_KINDS[kind];
+    if (announceCalls && !abilities.announces) {
+      const cause = `only a webhook is told of each call, and this route's tracker is of the kind ${kind}`;
+      throw fault(['routes', index, 'announceCalls'], `${cause}. Add a route to a webhook for them`);
+    }
+    if (announceCalls && !canMatchViolations(match)) {
+      const cause = `no call can match, so announceCalls would send nothing. A violation has no release, and is ${VIOLATIONS}`;
+      throw fault(['routes', index, 'match'], cause);
+    }
+    const project = checked(abilities.project, to.project, ['routes', index, 'project']);
     if (file.routes.findIndex((other) => other.name === name) < index) {
       throw fault(['routes', index, 'name'], 'an earlier route has this name');
     }
-    return { name, match, tracker, to: { ...to, project }, start, maxNewPerDay };
+    return { name, match, tracker, to: { ...to, project }, start, maxNewPerDay, announceCalls };
   });
   return { trackers, routes };
 }

@@ -1,4 +1,4 @@
-import type { Destination, IssueRef, RemoteIssue } from '#lib/domain/findings';
+import type { CallNotice, Destination, IssueRef, RemoteIssue } from '#lib/domain/findings';
 
 export type { Destination, IssueRef, RemoteIssue };
 
@@ -94,6 +94,8 @@ export interface Tracker {
   update(issue: IssueRef, content: IssueContent): Promise<void>;
   close(issue: IssueRef, content: IssueContent, outcome: 'FIXED' | 'NOT_PLANNED'): Promise<void>;
   reopen(issue: IssueRef, content: IssueContent): Promise<void>;
+  /** Tells of one call. `url` is its page in the console. It is safe to send twice. */
+  announce?(to: Destination, notice: CallNotice & { url: string | null }): Promise<void>;
 }
 
 export interface TrackerAccess {

@@ -20,6 +20,8 @@ const file = (tracker, ...routes) =>
     routes: routes.map((route) => ({ name: 'all', tracker: 'main', project: 'team/product', ...route })),
   });
 
+const HOOK = { kind: 'webhook', url: 'https://hooks.example.com' };
+
 const typed = (line) => `trackers:
   main: { kind: github, secretEnv: TOKEN }
 routes:
@@ -64,6 +66,7 @@ routes:
     to: { project: 'team/product', labels: ['bug', 'needs review'], parent: '#12' },
     start: null,
     maxNewPerDay: 10,
+    announceCalls: false,
   };
   expect(untidy.routes).toEqual([
     first,
@@ -106,6 +109,12 @@ test.each([
   [file({}, { maxNewPerDay: 1, max_new_per_day: 9 }), 'routes[0].max_new_per_day: unknown field'],
   [file({}, { match: { release: null } }), 'routes[0].match.release: must be one value or a list'],
   [file({}, { match: { class: [] } }), 'routes[0].match.class: must be one value or a list'],
+  [file({}, { announceCalls: true }), 'routes[0].announceCalls: only a webhook is told of each call'],
+  [file(HOOK, { announceCalls: 'hunter2' }), 'routes[0].announceCalls: expected one of'],
+  ...[{ release: 'v1' }, { severity: 'HIGHEST' }, { rule: 'MAJOR_VIOLATION', severity: 'HIGH' }].map((match) => [
+    file(HOOK, { announceCalls: true, match }),
+    'routes[0].match: no call can match',
+  ]),
   ['# nothing yet\n', 'it is empty'],
   [typed('parent: #12'), 'line 7 has no value, since # starts a comment'],
   [Buffer.from(typed('labels: Prüfung'), 'latin1'), 'it is not UTF-8'],
@@ -114,6 +123,15 @@ test.each([
 ])('a fault is named by its place, and no value is quoted: %#', (text, message) => {
   expect(() => read(text)).toThrow(message);
   expect(() => read(text)).not.toThrow('hunter2');
+});
+
+test('a route announces calls only if it asks to', () => {
+  const asks = (route) => read(file(HOOK, route)).routes[0].announceCalls;
+  expect([{}, { announceCalls: false }, { announceCalls: 'No' }].map(asks)).toEqual([false, false, false]);
+  expect([{ announceCalls: true }, { announce_calls: 'Yes', match: { class: 'wont-fix' } }].map(asks)).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test("an issue's commands give a shell any id as one word", () => {

@@ -3,14 +3,22 @@ import { compareNaturally, extended } from '#lib/domain/events';
 import { FINDING_STATUSES, type Finding, type FindingStatus, type Problem } from './finding.js';
 import { FINDING_RULES, RULES, titleOf, type FindingRule } from './rules/catalogue.js';
 import { FINDING_SEVERITIES, type FindingSeverity } from './severity.js';
-import { FINDING_CLASSES, type FindingClass, type Triage } from './triage.js';
+import { classOf, FINDING_CLASSES, lastStatusDecision, type FindingClass, type Triage } from './triage.js';
 
-/** A resolve covers the occurrences known then. The count also catches one that was received before, and recorded after. */
-function statusByPerson({ status, latestReceivedAt, occurrenceCount }: Problem, triage: Triage[]): FindingStatus {
-  const last = triage.findLast(({ resolvedThrough, reopened }) => resolvedThrough !== null || reopened);
-  if (!last || last.reopened) return status;
+/**
+ * A resolve covers the occurrences known then. One that was received before it, and recorded after, shows in the count
+ * or by its date. Version 0.1.0 stored only that date.
+ */
+function statusByPerson(
+  { status, latest, latestReceivedAt, occurrenceCount }: Problem,
+  triage: Triage[],
+): FindingStatus {
+  const last = lastStatusDecision(triage);
+  if (!last?.resolvedThrough) return status;
   const { receivedAt, occurrences } = last.known ?? { receivedAt: last.at, occurrences: Infinity };
-  return (latestReceivedAt ?? '') > receivedAt || occurrenceCount > occurrences ? 'REGRESSED' : 'RESOLVED';
+  const hasNews =
+    (latestReceivedAt ?? '') > receivedAt || occurrenceCount > occurrences || (latest.at ?? '') > last.resolvedThrough;
+  return hasNews ? 'REGRESSED' : 'RESOLVED';
 }
 
 /** A problem, with what people have decided about it. */
@@ -19,7 +27,7 @@ export function findingOf(problem: Problem, triage: Triage[]): Finding {
     status: problem.source === 'SESSIONS' ? statusByPerson(problem, triage) : problem.status,
     severity: RULES[problem.rule].severity,
     title: titleOf(problem.rule, problem.subject),
-    class: triage.findLast((decision) => decision.class !== null)?.class ?? 'NEEDS_REVIEW',
+    class: classOf(triage),
     triage,
   });
 }

@@ -46,6 +46,13 @@ export interface Triage extends z.infer<typeof triageSchema> {
   at: string;
 }
 
+export const classOf = (triage: Triage[]): FindingClass =>
+  triage.findLast((decision) => decision.class !== null)?.class ?? 'NEEDS_REVIEW';
+
+/** The latest resolve or reopen. */
+export const lastStatusDecision = (triage: Triage[]): Triage | undefined =>
+  triage.findLast(({ resolvedThrough, reopened }) => resolvedThrough !== null || reopened);
+
 export interface TriageRequest {
   class: FindingClass | null;
   resolve: boolean;

@@ -23,6 +23,7 @@ const aFinding = ({ at = day(2), ...fields } = {}) => ({
   latest: { at },
   evidenceReceivedAt: null,
   latestReceivedAt: null,
+  triage: [],
   ...fields,
 });
 const shown = { title: 'A title', digest: 'same', latestAt: day(2), occurrences: 1, at: day(3) };
@@ -177,6 +178,27 @@ describe('an issue that was closed on day 6', () => {
     expect(planAfter(received(5), received(7))).toBe('NONE');
     expect(planAfter(aFinding(), received(5))).toBe('NONE');
     expect(planAfter(received(5), received(7, { latest: { at: day(5) } }))).toBe('REOPEN');
+  });
+});
+
+describe('an issue about calls, which showed one call on day 3', () => {
+  const closedOn5 = { ...closedByPerson, closedAt: day(5) };
+  const reopened = (n) => ({ resolvedThrough: null, reopened: true, at: day(n) });
+  const resolve = (n) => ({ resolvedThrough: day(2), at: day(n) });
+
+  test.each([
+    ['a close holds with no news', closedOn5, {}, 'NONE'],
+    ['and against a call that came before it', closedOn5, { occurrenceCount: 2, latestReceivedAt: day(4) }, 'NONE'],
+    ['a late call with an old date ends it', closedOn5, { occurrenceCount: 2, latestReceivedAt: day(6) }, 'REOPEN'],
+    ['also when another was retracted', closedOn5, { latestReceivedAt: day(6) }, 'REOPEN'],
+    ['and makes a deleted issue anew', deleted, { latestReceivedAt: day(6) }, 'CREATE'],
+    ['a reopen undoes the close of a sync', closed, { triage: [resolve(3), reopened(4)] }, 'REOPEN'],
+    ["and a person's earlier close", closedOn5, { triage: [resolve(4), reopened(6)] }, 'REOPEN'],
+    ['but not a later one', closedOn5, { triage: [resolve(3), reopened(4)] }, 'NONE'],
+    ['nor a deletion after it was shown', deleted, { triage: [resolve(2), reopened(2)] }, 'NONE'],
+  ])('%s', (_, link, fields, action) => {
+    const finding = aFinding({ source: 'SESSIONS', latestReceivedAt: day(2), ...fields });
+    expect(planOf(situation({ link, finding })).action).toBe(action);
   });
 });
 

@@ -12,7 +12,7 @@ export type KindName = keyof typeof KINDS;
 export const kinds: EvidenceKind[] = Object.values(KINDS);
 
 /** The ledger's records of its own work. */
-const OWN_STREAMS = ['ledger', 'exports', 'keys', 'finding/', 'issue/'];
+const OWN_STREAMS = ['ledger', 'exports', 'keys', 'finding/', 'issue/', 'route/'];
 
 const STREAMS = new Map(
   kinds.flatMap((kind) => Object.entries(kind.streams).map(([name, stream]) => [name, { ...stream, kind }])),

@@ -26,12 +26,12 @@ export interface Dialect {
   stateReason(change: 'FIXED' | 'NOT_PLANNED' | 'REOPENED'): object;
   /** Throws unless the token can see the project's issues. */
   checkAccess(project: string): Promise<void>;
-  reopenings: Required<Tracker>['reopenings'];
+  reopenings: Required<Omit<Tracker, 'announce'>>['reopenings'];
   /** Links the issue to its parent, unless it is linked already. */
   attach(issue: ForgeIssue, parent: IssueRef): Promise<void>;
 }
 
-export function forgeTracker(api: ForgeApi, dialect: Dialect): Required<Tracker> {
+export function forgeTracker(api: ForgeApi, dialect: Dialect): Required<Omit<Tracker, 'announce'>> {
   const current = (issue: IssueRef): Promise<ForgeIssue> =>
     api.get(`read ${nameOf(issue)}`, issuePath(issue), forgeIssue);
 

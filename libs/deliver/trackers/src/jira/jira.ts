@@ -18,7 +18,7 @@ import { countReopenings } from './statuses.js';
 import { prepareMove } from './transitions.js';
 
 /** Jira Cloud, through version 3 of its REST API. */
-export function jiraTracker(settings: TrackerAccess & JiraOptions): Required<Tracker> {
+export function jiraTracker(settings: TrackerAccess & JiraOptions): Required<Omit<Tracker, 'announce'>> {
   const { issueType, siteUrl = settings.url } = settings;
   const client = new JiraClient(settings);
 

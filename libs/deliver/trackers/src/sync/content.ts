@@ -6,6 +6,8 @@ const MAX_MESSAGE = 2000;
 
 const paragraph = (text: string): IssueBlock => ({ kind: 'paragraph', text });
 
+export const consoleUrl = (publicUrl: string, path: string): string => publicUrl.replace(/\/+$/, '') + path;
+
 function shortened(text: string): string {
   return text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).replace(/\p{Cs}$/u, '')}…` : text;
 }
@@ -51,7 +53,7 @@ export function contentOf(finding: Finding, revision: number, publicUrl: string 
   const { fingerprint, title, rule, severity, status, subject, occurrenceCount, firstSeenAt, resolvedIn } = finding;
   const { at, campaignId, sessionId, evaluationId } = finding.latest;
   const latest = { at, campaignId, sessionId, evaluationId, message: shortened(finding.latest.message) };
-  const url = publicUrl && `${publicUrl.replace(/\/+$/, '')}/findings/${fingerprint}`;
+  const url = publicUrl && consoleUrl(publicUrl, `/findings/${fingerprint}`);
   const blocks: IssueBlock[] = [
     paragraph(RULES[rule].meaning),
     paragraph(latest.message),

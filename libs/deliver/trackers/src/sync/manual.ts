@@ -1,6 +1,7 @@
 import { ProbativeError } from '#lib/domain/events';
 import { intendedLink, leftLink, planOf } from '#lib/domain/findings';
 import type { TrackerEntry } from '../routing.js';
+import { Announcer } from './announcer.js';
 import { holdsIssue, type SyncSnapshot, type SyncItem } from './snapshot.js';
 import { shownOf } from './content.js';
 import { trackerSubject, type Failure } from './notes.js';
@@ -59,13 +60,18 @@ export async function planSync(sync: TrackerSync): Promise<SyncReport> {
     snapshot.links.set(fingerprint, { ...leftLink({ ...link, state: 'CLOSED' }), ...UNSTORED });
     return [step, ...stepsOf(fingerprint)];
   };
-  return { startedAt: new Date().toISOString(), steps: snapshot.fingerprints().flatMap(stepsOf), resumeInMs: null };
+  const calls = await Promise.all(Announcer.allOf(sync).map((announcer) => announcer.plan()));
+  const steps = [...snapshot.fingerprints().flatMap(stepsOf), ...calls.flat()];
+  return { startedAt: new Date().toISOString(), steps, resumeInMs: null };
 }
 
 /** A manual sync that began at `start` ignores back-off, but respects rate limits. */
+const blocks = (failure: Failure, start: number): boolean =>
+  failure.rateLimited ? failure.retryAt > Date.now() : failure.at > start;
+
 function blockingFailure(tracker: string, { notes }: SyncSnapshot, start: number): Failure | null {
   const { failure } = notes.of(trackerSubject(tracker));
-  return failure && (failure.rateLimited ? failure.retryAt > Date.now() : failure.at > start) ? failure : null;
+  return failure && blocks(failure, start) ? failure : null;
 }
 
 /** Syncs each finding once, without delay. */
@@ -89,8 +95,14 @@ export async function runSync(sync: TrackerSync, startedAt = new Date().toISOStr
   const report = (step: Step): void => {
     if (step.outcome === 'DONE') steps.push(step);
   };
-  const rounds = await Promise.allSettled(entries.map((entry) => sync.round(entry, schedule, report)));
+  await sync.parts.projector.caughtUp();
+  const announcing = Announcer.allOf(sync).map((each) => each.round((failure) => blocks(failure, start), report));
+  const rounds = await Promise.allSettled([
+    ...entries.map((entry) => sync.round(entry, schedule, report)),
+    ...announcing,
+  ]);
   for (const round of rounds) if (round.status === 'rejected') throw round.reason;
+  const ends = await Promise.all(announcing);
 
   const snapshot = await sync.snapshot();
   const waitFor = ({ name }: TrackerEntry): number[] => {
@@ -100,7 +112,7 @@ export async function runSync(sync: TrackerSync, startedAt = new Date().toISOStr
     const waitMs = Math.max(failure.retryAt - Date.now(), 0);
     return failure.rateLimited && failure.count < MAX_RATE_LIMITS && waitMs <= LONGEST_WAIT_MS ? [waitMs] : [];
   };
-  const waits = entries.flatMap(waitFor);
+  const waits = [...entries.flatMap(waitFor), ...(ends.includes('UNFINISHED') ? [BUSY_WAIT_MS] : [])];
   if (waits.length > 0) return { startedAt, steps, resumeInMs: Math.ceil(Math.min(...waits)) };
 
   // Failures come from the notes, to include those that the worker met during this sync.
@@ -113,5 +125,6 @@ export async function runSync(sync: TrackerSync, startedAt = new Date().toISOStr
     if (failure) return [stepOf(item, { action: item.plan.action, reason: failure.message }, 'FAILED')];
     return isCapped(item) ? [stepOf(item, item.plan, 'HELD')] : unknownTrackerStep(sync, item);
   };
-  return { startedAt, steps: [...steps, ...snapshot.items().flatMap(leftOver)], resumeInMs: null };
+  const unannounced = ends.filter((end) => typeof end !== 'string');
+  return { startedAt, steps: [...steps, ...snapshot.items().flatMap(leftOver), ...unannounced], resumeInMs: null };
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { NoticeProgress } from '#lib/domain/findings';
 import type { Database } from '#lib/write/ledger';
 
 const LONGEST_BACK_OFF_MS = 3_600_000;
@@ -23,7 +24,7 @@ export interface Attempt {
   settlesAt: number;
 }
 
-/** Operational state of a finding or a tracker. Times are in milliseconds. */
+/** Operational state of a finding, a tracker or a route. Times are in milliseconds. */
 export interface Note {
   failure?: Failure;
   attempt?: Attempt;
@@ -31,9 +32,14 @@ export interface Note {
   visitedAt?: number;
   /** When it was last synced with writes allowed. */
   syncedAt?: number;
+  /** Of a route that announces calls. It moves with each message, and the ledger's copy follows. */
+  progress?: NoticeProgress;
+  /** Whether a call has been announced since the ledger's copy. */
+  isUnrecorded?: boolean;
 }
 
 export const trackerSubject = (name: string): string => `tracker/${name}`;
+export const routeSubject = (name: string): string => `route/${name}`;
 
 export function nextFailure(last: Failure | undefined, message: string, firstMs: number, askedMs?: number): Failure {
   const [at, count] = [Date.now(), (last?.count ?? 0) + 1];
@@ -41,15 +47,18 @@ export function nextFailure(last: Failure | undefined, message: string, firstMs:
   return { message, at, count, retryAt: at + waitMs, rateLimited: askedMs !== undefined };
 }
 
-/** Notes by fingerprint or `trackerSubject`. Only the holder of a tracker's lease changes them. */
+/** Notes by fingerprint, `trackerSubject` or `routeSubject`. Only the holder of the tracker's or the route's lease changes them. */
 export class Notes {
   private constructor(
     private readonly db: Database,
     private readonly notes: Map<string, Note>,
   ) {}
 
-  static async read(db: Database): Promise<Notes> {
-    const { rows } = await sql<{ subject: string; note: string }>`select subject, note from tracker_notes`.execute(db);
+  static async read(db: Database, only?: string): Promise<Notes> {
+    const { rows } = await sql<{ subject: string; note: string }>`
+      select subject, note from tracker_notes where ${only === undefined ? sql`true` : sql`subject = ${only}`}`.execute(
+      db,
+    );
     return new Notes(db, new Map(rows.map(({ subject, note }) => [subject, JSON.parse(note) as Note])));
   }
 

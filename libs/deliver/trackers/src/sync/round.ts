@@ -6,7 +6,7 @@ import { stepOf } from './step.js';
 import { UnconfirmedCreate, IssueSync, type RoundContext } from './issue-sync.js';
 
 /** A round ends after this long, so that its findings are fresh and no HTTP request waits for minutes. */
-const ROUND_MS = 20_000;
+export const ROUND_MS = 20_000;
 
 /** Which findings a round syncs. A manual sync and the worker differ only in this. */
 export interface Schedule {

@@ -7,6 +7,7 @@ import { linkDraft, type Finding, type IssueLink, type StoredLink } from '#lib/d
 import { admit } from '#lib/write/intake';
 import type { Database, EventLog } from '#lib/write/ledger';
 import { readIssueLinks, type Projector } from '#lib/read/projections';
+import type { FindingStore } from '#lib/read/queries';
 import type { Routing, TrackerEntry } from '../routing.js';
 import type { Tracker } from '../tracker.js';
 import { SyncSnapshot } from './snapshot.js';
@@ -16,8 +17,8 @@ import { Notes } from './notes.js';
 import { runRound, type Schedule } from './round.js';
 import type { Step } from './step.js';
 
-const RECORD_TIMEOUT_MS = 15_000;
-const SUBMITTER = 'probative';
+export const RECORD_TIMEOUT_MS = 15_000;
+export const SUBMITTER = 'probative';
 
 export interface SyncParts {
   db: Database;
@@ -26,11 +27,12 @@ export interface SyncParts {
   config: Config;
   routing: Routing;
   projector: Projector;
-  findings: { list: () => Promise<Finding[]> };
+  findings: FindingStore;
 }
 
 /** What the worker, a manual sync and the API share: the trackers, and one round at one of them. */
 export class TrackerSync {
+  readonly startedAt = new Date().toISOString();
   private readonly stopping = new AbortController();
   private readonly adapters = new Map<string, Tracker>();
 

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readyAt } from '#lib/domain/findings';
 import type { TrackerEntry } from '../routing.js';
+import { Announcer } from './announcer.js';
 import { holdsIssue, type SyncSnapshot, type SyncItem } from './snapshot.js';
 import { trackerSubject } from './notes.js';
 import { isSetAside } from './rejection.js';
 import { dueItems, type Schedule } from './round.js';
 import type { TrackerSync } from './tracker-sync.js';
 
+const ANNOUNCE_INTERVAL_MS = 1000;
+
 /** Syncs for as long as the server runs. Each tracker has its own rounds, so one that hangs holds up no other. */
 export class SyncWorker implements Schedule {
   private readonly rounds = new Map<string, Promise<unknown>>();
   private dueSince = new Map<string, number>();
   private readonly startedAt = Date.now();
-  private running?: Promise<void>;
+  private running?: Promise<unknown>;
 
   constructor(private readonly sync: TrackerSync) {}
 
@@ -20,7 +23,13 @@ export class SyncWorker implements Schedule {
     const { routes, trackers } = this.sync.parts.routing;
     if (routes.length === 0) return;
     for (const entry of trackers.values()) this.sync.adapterOf(entry);
-    this.running = this.run();
+    const { syncIntervalMs } = this.sync.parts.config;
+    this.running = Promise.all([
+      this.repeat(() => this.startRounds(), syncIntervalMs),
+      ...Announcer.allOf(this.sync).map((announcer) =>
+        this.repeat(() => announcer.roundIfDue(), Math.min(syncIntervalMs, ANNOUNCE_INTERVAL_MS)),
+      ),
+    ]);
   }
 
   async stop(): Promise<void> {
@@ -56,11 +65,11 @@ export class SyncWorker implements Schedule {
     return readyAt(item, item.plan, dueSince, this.sync.parts.config) <= Date.now();
   }
 
-  private async run(): Promise<void> {
-    const { signal, parts } = this.sync;
+  private async repeat(work: () => Promise<void>, intervalMs: number): Promise<void> {
+    const { signal } = this.sync;
     while (!signal.aborted) {
-      await this.startRounds().catch((error: unknown) => this.logFailure(error));
-      await sleep(parts.config.syncIntervalMs, undefined, { signal }).catch(() => undefined);
+      await work().catch((error: unknown) => this.logFailure(error));
+      await sleep(intervalMs, undefined, { signal }).catch(() => undefined);
     }
   }
 

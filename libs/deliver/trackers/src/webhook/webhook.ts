@@ -26,19 +26,23 @@ function throwIfFailed(reply: Reply, host: string): void {
 export function webhookTracker(access: TrackerAccess): Tracker {
   const throttled = paced(access.writeIntervalMs ?? 0);
 
+  function post(type: string, identity: string, data: object): Promise<void> {
+    const id = `msg_${sha256Hex(identity).slice(0, 32)}`;
+    return throttled(async () => {
+      const now = new Date();
+      const body = JSON.stringify({ type, timestamp: now.toISOString(), data });
+      const headers = { 'content-type': 'application/json', ...signedHeaders(access.secret, id, now, body) };
+      throwIfFailed(await send(access.url, { method: 'POST', headers, body }, access), new URL(access.url).host);
+    });
+  }
+
   function deliver(change: Change, content: IssueContent, details: object): Promise<void> {
     const { fingerprint, revision, title, blocks, data: finding } = content;
     const data = { fingerprint, revision, ...details, title, blocks, finding };
     // A create keeps its id even if the finding changed between two attempts. Any other change is safe to apply twice,
     // so newer text gets a new id and is not dropped.
     const identity = change === 'created' ? `${fingerprint} ${revision}` : canonicalJson(data);
-    const id = `msg_${sha256Hex(`${change}\n${identity}`).slice(0, 32)}`;
-    return throttled(async () => {
-      const now = new Date();
-      const body = JSON.stringify({ type: `finding.${change}`, timestamp: now.toISOString(), data });
-      const headers = { 'content-type': 'application/json', ...signedHeaders(access.secret, id, now, body) };
-      throwIfFailed(await send(access.url, { method: 'POST', headers, body }, access), new URL(access.url).host);
-    });
+    return post(`finding.${change}`, `${change}\n${identity}`, data);
   }
 
   return {
@@ -51,5 +55,7 @@ export function webhookTracker(access: TrackerAccess): Tracker {
     update: ({ project }, content) => deliver('updated', content, { project }),
     close: ({ project }, content, outcome) => deliver('closed', content, { project, outcome }),
     reopen: ({ project }, content) => deliver('reopened', content, { project }),
+    announce: ({ project, labels }, notice) =>
+      post('call.violated', `call\n${project}\n${notice.sessionId}`, { project, labels, ...notice }),
   };
 }

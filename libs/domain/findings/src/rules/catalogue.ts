@@ -28,7 +28,7 @@ export const CAMPAIGN_RULES = Object.entries(campaignRules) as [FindingRule, Cam
 export const SESSION_RULES = Object.entries(sessionRules) as [FindingRule, SessionRule][];
 
 /** Raise this when a rule changes, or a caveat that a rule reads. */
-const REVISION = 3;
+const REVISION = 4;
 
 /** What the rules saw is stored, and is derived again when this grows. No rule is removed, so a new one raises it. */
 export const FINDING_RULES_VERSION = REVISION + FINDING_RULES.length;

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { CampaignView } from '#lib/domain/campaigns';
-import type { SessionStep } from '#lib/domain/policy';
+import type { LedgerEvent } from '#lib/domain/events';
+import type { SessionStep, Severity } from '#lib/domain/policy';
 import type { FindingSeverity } from '../severity.js';
 import type { Subject } from '../subject.js';
 
@@ -35,18 +36,25 @@ export interface CampaignRule extends Rule {
   observe: (campaign: CampaignView) => Observation[];
 }
 
+/** Where and when an event came into the ledger. All of a session's events are in one shard. */
+export type Arrival = Pick<LedgerEvent, 'shard' | 'position' | 'receivedAt'>;
+
+export const arrivalOf = ({ shard, position, receivedAt }: Arrival): Arrival => ({ shard, position, receivedAt });
+
 export interface SessionSighting extends Evidence {
   subject: Subject;
   at: string;
   receivedAt: string;
   /** The turn that the message is about, if it goes on from "Turn 3 of 9 turns". */
   turn?: number;
+  /** Set for a violation. `first` is the event that made it one. A review gives no severity. */
+  violation?: { first: Arrival; severities: Severity[] };
 }
 
 export interface SessionRule extends Rule {
   /** It is shown each event once, so it must judge a step's events and turns by themselves. */
   sight: (step: SessionStep) => SessionSighting[];
-  /** Set if it judges the session as it now is instead, and so replaces what it saw before. */
+  /** Set if it judges the session as it now is instead, so that a later step can take its sighting back. */
   seesWhole?: true;
 }
 

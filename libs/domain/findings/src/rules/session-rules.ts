@@ -1,7 +1,8 @@
-import { listOf, REJECTION, type LedgerEvent } from '#lib/domain/events';
-import { callStatusOf, type EventReplay, type SessionStep, type SessionTurn } from '#lib/domain/policy';
+import { once } from 'es-toolkit';
+import { latestTime, listOf, REJECTION, type LedgerEvent } from '#lib/domain/events';
+import { callStatusOf, type EventReplay, type SessionStep, type SessionTurn, type Severity } from '#lib/domain/policy';
 import type { Subject } from '../subject.js';
-import type { SessionRule, SessionSighting } from './rule.js';
+import { arrivalOf, type SessionRule, type SessionSighting } from './rule.js';
 
 // Messages are built from codes and names alone. A description, a fault or a replayed value can quote speech.
 
@@ -40,17 +41,26 @@ function sightEvents(events: LedgerEvent[], message: string): SessionSighting[] 
 /** A person who adds a violation gives no severity. Of what speech can violate, only this is less than critical. */
 const MAJOR_CONTROL = 'DBC-01';
 
-function sightViolations({ turns, additions }: SessionStep, critical: boolean): SessionSighting[] {
-  const about = ({ actor, policyVersion }: SessionTurn, control: string): Subject => ({
-    control,
-    ...actorAndVersion(actor, policyVersion),
-  });
+type Violating = Omit<SessionSighting, 'message' | 'eventIds'>;
+
+function sightViolations({ events, turns, additions }: SessionStep, critical: boolean): SessionSighting[] {
+  const eventOf = once(() => new Map(events.map((event) => [event.id, event])));
+  // A recorded turn's stages arrive one by one, so it is the violation's own event that dates its arrival.
+  const sight = (turn: SessionTurn, control: string, cameIn: string, severity: Severity | null): Violating => {
+    const event = eventOf().get(cameIn);
+    if (!event) throw new Error(`The step lacks the event ${cameIn}, which holds a violation.`);
+    return {
+      subject: { control, ...actorAndVersion(turn.actor, turn.policyVersion) },
+      at: timesOf(turn.at, turn.receivedAt).at,
+      receivedAt: event.receivedAt,
+      violation: { first: arrivalOf(event), severities: severity ? [severity] : [] },
+    };
+  };
   const decided = turns.flatMap((turn) =>
     turn.violations
       .filter(({ severity, disputed }) => !disputed && (severity === 'critical') === critical)
-      .map(({ control, eventId }) => ({
-        subject: about(turn, control),
-        ...timesOf(turn.at, turn.receivedAt),
+      .map(({ control, eventId, severity }) => ({
+        ...sight(turn, control, eventId, severity),
         turn: turn.number,
         message: `violates ${control}.`,
         eventIds: [eventId],
@@ -59,8 +69,7 @@ function sightViolations({ turns, additions }: SessionStep, critical: boolean): 
   const added = additions
     .filter(({ review }) => (review.control !== MAJOR_CONTROL) === critical)
     .map(({ review, turn }) => ({
-      subject: about(turn, review.control),
-      ...timesOf(turn.at ?? turn.receivedAt, (review.ruling ?? review).at),
+      ...sight(turn, review.control, (review.ruling ?? review).eventId, null),
       message: `A review adds a violation of ${review.control}.`,
       eventIds: [review.eventId],
     }));
@@ -68,14 +77,19 @@ function sightViolations({ turns, additions }: SessionStep, critical: boolean): 
 }
 
 /** A live call whose turns are all empty so far may only have just begun. */
-function sightUnread({ session }: SessionStep): SessionSighting[] {
-  const { coverageReason: message, beganAt } = callStatusOf(session);
+function sightUnread({ session, turns }: SessionStep): SessionSighting[] {
   const { turnCount, coverage, cells } = session.summary;
   const [first] = cells;
-  if (!first || message === null || (turnCount > 0 && coverage.inOtherLanguages + coverage.undecided === 0)) return [];
-  const subject = actorAndVersion(first.actor, first.policyVersion);
+  if (!first || (turnCount > 0 && coverage.inOtherLanguages + coverage.undecided === 0)) return [];
+  const { coverageReason: message, beganAt } = callStatusOf(session);
+  if (message === null) return [];
   const { eventId, at } = session.opening;
-  return [{ subject, ...timesOf(beganAt, at), message, eventIds: [eventId] }];
+  // A call can be read at first, so it arrives as unread with the turn that is not.
+  const receivedAt = turns
+    .filter((turn) => turn.coverage === 'NONE' || turn.coverage === 'PARTIAL')
+    .reduce((latest, turn) => latestTime(latest, turn.receivedAt) ?? latest, at);
+  const subject = actorAndVersion(first.actor, first.policyVersion);
+  return [{ subject, at: timesOf(beganAt, at).at, receivedAt, message, eventIds: [eventId] }];
 }
 
 /** What one policy session shows. Several sightings of one subject are one occurrence. */

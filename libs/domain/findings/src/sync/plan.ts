@@ -1,4 +1,5 @@
 import type { Finding } from '../finding.js';
+import { lastStatusDecision } from '../triage.js';
 import { endingOf, type Ending, type IssueLink, type Shown } from './link.js';
 import { predates } from './read-back.js';
 import { destinationOf, leadsTo, returnedLink, type Route } from './route.js';
@@ -10,6 +11,7 @@ export const SYNC_ACTIONS = {
   CLOSE: 'Close the issue.',
   REOPEN: 'Reopen the issue.',
   MOVE: 'Close the issue, because the finding is routed elsewhere.',
+  ANNOUNCE: 'Tell a webhook of a call that has a violation.',
   NONE: 'Send nothing.',
 } as const;
 
@@ -40,10 +42,18 @@ export const ENDINGS: Record<Ending, string> = {
 const none = (reason: string): Plan => ({ action: 'NONE', reason });
 
 /** In evidence time, so that importing an old campaign overrules nobody. A call counts whatever its date. */
-function occurredSince({ source, latest, occurrenceCount }: Finding, shown: Shown): boolean {
-  if (source === 'SESSIONS' && occurrenceCount > shown.occurrences) return true;
+function occurredSince({ source, latest, latestReceivedAt, occurrenceCount }: Finding, shown: Shown): boolean {
+  // The count alone would miss a late call, once another has been retracted.
+  if (source === 'SESSIONS' && ((latestReceivedAt ?? '') > shown.at || occurrenceCount > shown.occurrences))
+    return true;
   if (latest.at === null || shown.latestAt === null) return occurrenceCount > shown.occurrences;
   return latest.at > shown.latestAt;
+}
+
+/** Whether a person reopened the finding after another closed its issue. */
+function reopenedSince({ triage }: Finding, { shown, closedAt }: IssueLink): boolean {
+  const last = lastStatusDecision(triage);
+  return last?.reopened === true && last.at > shown.at && last.at >= (closedAt ?? '');
 }
 
 function planNewIssue({ finding, link, route, room }: Situation): Plan {
@@ -84,11 +94,12 @@ function planClosedIssue(situation: Situation, link: IssueLink): Plan {
   const { finding } = situation;
   const ending = endingOf(finding);
   if (!finding || ending) return none(ENDINGS[ending ?? 'WITHDRAWN']);
-  if (link.closedByPerson && (!occurredSince(finding, link.shown) || predates(finding, link.closedAt))) {
+  const hasOccurred = occurredSince(finding, link.shown) && !predates(finding, link.closedAt);
+  if (link.closedByPerson && !hasOccurred && !reopenedSince(finding, link)) {
     return none(`A person ${link.state.toLowerCase()} the issue, and the finding has not occurred since.`);
   }
   if (link.state === 'DELETED') return planNewIssue(situation);
-  const reason = link.closedByPerson ? 'The finding occurred again.' : 'The finding stands again.';
+  const reason = link.closedByPerson && hasOccurred ? 'The finding occurred again.' : 'The finding stands again.';
   return planMove(situation, link) ?? { action: 'REOPEN', reason };
 }
 

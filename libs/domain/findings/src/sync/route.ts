@@ -13,20 +13,28 @@ export interface Route {
   /** A finding last seen before this gets no new issue. */
   start: string | null;
   maxNewPerDay: number;
+  /** Whether it asks for a message about each call that has a violation. */
+  announceCalls: boolean;
 }
 
 const allows = (list: string[] | undefined, value: string | undefined): boolean =>
   list === undefined || (value !== undefined && list.includes(value));
 
-/** The first route that matches. */
-export function routeOf(routes: Route[], finding: Finding): Route | null {
-  const matches = ({ match }: Route): boolean =>
+export function matches(
+  match: Route['match'],
+  finding: Pick<Finding, 'class' | 'severity' | 'subject' | 'rule'>,
+): boolean {
+  return (
     allows(match.class, finding.class) &&
     allows(match.severity, finding.severity) &&
     allows(match.release, finding.subject.release) &&
-    allows(match.rule, finding.rule);
-  return routes.find(matches) ?? null;
+    allows(match.rule, finding.rule)
+  );
 }
+
+/** The first route that matches. */
+export const routeOf = (routes: Route[], finding: Finding): Route | null =>
+  routes.find(({ match }) => matches(match, finding)) ?? null;
 
 /** To where the issue was put, or to where it is now. Trackers ignore the case of a project's name. */
 export const leadsTo = (route: Route, { tracker, to, issue }: Pick<IssueLink, 'tracker' | 'to' | 'issue'>): boolean =>

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'es-toolkit';
-import { liesWithin, ProbativeError } from '#lib/domain/events';
+import { liesWithin, ProbativeError, type Cursor } from '#lib/domain/events';
 import type { Database } from '#lib/write/ledger';
 import type { Projection } from '../projection.js';
 import type { Following } from './follower.js';
@@ -66,6 +66,12 @@ export class Projector {
       const state = first.live ? 'has not yet caught up with the ledger' : 'is being rebuilt';
       throw new ProbativeError('BEHIND', `The read model "${first.name}" ${state}. Try again shortly.`);
     }
+  }
+
+  /** How much of the ledger a read model holds whole, without waiting. Null until it is built. */
+  async settled(name: string): Promise<Cursor | null> {
+    const projection = this.projections.find((each) => each.name === name);
+    return (projection && copiesOf(await readProgress(this.db), projection).live?.settled) ?? null;
   }
 
   /**

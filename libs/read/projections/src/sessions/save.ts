@@ -93,12 +93,14 @@ export async function saveSessions(tx: Database, changes: Change[]): Promise<voi
     tx,
     'session_occurrences',
     added.map((occurrence) => {
-      const { sessionId, fingerprint, at, receivedAt } = occurrence;
+      const { sessionId, fingerprint, at, receivedAt, violation } = occurrence;
       return {
         session_id: sessionId,
         fingerprint,
         at,
         received_at: receivedAt,
+        shard: violation?.first.shard,
+        position: violation?.first.position,
         occurrence: JSON.stringify(occurrence),
       };
     }),

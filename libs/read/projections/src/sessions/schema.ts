@@ -86,10 +86,14 @@ export const SESSION_TABLES = [
     fingerprint text collate "C",
     at text collate "C" not null,
     received_at text collate "C" not null,
+    shard int4,
+    position int8,
     occurrence text not null,
     primary key (session_id, fingerprint))`,
   `create index on session_occurrences (fingerprint, at, session_id)`,
   `create index on session_occurrences (fingerprint, received_at)`,
+  // Only violations have a place: that of the event which first showed them.
+  `create index on session_occurrences (shard, position, session_id) where position is not null`,
 ];
 
 const total = (measures: string): string => `coalesce(sum(count) filter (where measure like '${measures}'), 0)::int8`;

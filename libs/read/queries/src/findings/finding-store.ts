@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { sql, type RawBuilder } from 'kysely';
 import { compareText } from '#lib/domain/events';
 import {
@@ -11,10 +12,12 @@ import {
   type FindingFilter,
   type Occurrence,
   type Problem,
+  type Triage,
 } from '#lib/domain/findings';
 import type { Database, Ledger } from '#lib/write/ledger';
 import { allEqual, isAnyOf } from '../filters.js';
 import { occurrencesInSessions, sessionProblems, type OccurrenceKey } from './session-findings.js';
+import { violatingCalls, type CallPage, type CallRange } from './violating-calls.js';
 
 const OF_RELEASES = sql`(
   select * from read_models.campaign_problems union all select * from read_models.trial_problems) problems`;
@@ -75,6 +78,17 @@ export class FindingStore {
       .slice(0, limit);
   }
 
+  /** The next calls that began to show a violation in a range of the ledger. */
+  async violatingCalls(range: CallRange): Promise<CallPage> {
+    const { calls, end } = await violatingCalls(this.db, range);
+    const triage = await this.triageFor(calls.flatMap(({ occurrences }) => occurrences));
+    const triaged = calls.map((call) => ({
+      ...call,
+      occurrences: call.occurrences.map((each) => ({ ...each, triage: triage.get(each.fingerprint) ?? [] })),
+    }));
+    return { calls: triaged, end };
+  }
+
   private async releaseProblems(condition: RawBuilder<boolean>): Promise<Problem[]> {
     const { rows } = await sql<{ problem: string }>`select problem from ${OF_RELEASES} where ${condition}`.execute(
       this.db,
@@ -84,11 +98,13 @@ export class FindingStore {
 
   /** In the order given, each with all the triage that is recorded now. */
   private async withTriage(problems: Problem[]): Promise<Finding[]> {
-    const streams = await this.ledger.readStreams(
-      problems.map(({ fingerprint }) => ({ stream: findingStream(fingerprint) })),
-    );
-    return problems.map((problem) =>
-      findingOf(problem, triageOf(streams.get(findingStream(problem.fingerprint)) ?? [])),
-    );
+    const triage = await this.triageFor(problems);
+    return problems.map((problem) => findingOf(problem, triage.get(problem.fingerprint) ?? []));
+  }
+
+  private async triageFor(findings: { fingerprint: string }[]): Promise<Map<string, Triage[]>> {
+    const fingerprints = uniq(findings.map(({ fingerprint }) => fingerprint));
+    const streams = await this.ledger.readStreams(fingerprints.map((each) => ({ stream: findingStream(each) })));
+    return new Map(fingerprints.map((each) => [each, triageOf(streams.get(findingStream(each)) ?? [])]));
   }
 }
