@@ -15,6 +15,7 @@ const NOT_FROZEN = {
   'probative.key.revoked': NEWER,
   'probative.session.review': NEWER,
   'probative.session.review-ruling': NEWER,
+  'probative.route.progress': NEWER,
   'probative.trial': NEWER,
   'probative.trials': NEWER,
   'probative.evaluation': NEWER,
