@@ -118,7 +118,7 @@ test.each([
   [['report', 'synthetic-rc1', '--format', 'summary'], 'synthetic-rc1 is a campaign'],
   [['gate', 'nothing'], 'There is no release "nothing"'],
   [['gate', RELEASE, '--allow', 'GREEN'], 'Choose from CERT'],
-  [['retract', '--reason', 'why'], 'either --campaign, --evaluation or --event'],
+  [['retract', '--reason', 'why'], 'either --campaign, --evaluation, --session or --event'],
   [['retract', '--campaign', 'nothing', '--reason', 'why'], 'There is no campaign "nothing"'],
   [['profiles', 'validate', 'absent.yaml'], 'Cannot read absent.yaml'],
 ])('%j exits 2 and says why', async (args, message) => {

@@ -172,10 +172,7 @@ describe('distributions', () => {
     await server.send(story('together'));
     for (const event of story('apart').reverse()) await server.send(event);
     const together = await distribution('actor: "together", groupBy: [DAY, POLICY_VERSION]');
-    expect(together).toMatchObject([
-      { day: '2026-05-02', turns: 1, sessions: 1 },
-      { day: '2026-05-03', turns: 1, sessions: 0 },
-    ]);
+    expect(together).toMatchObject([{ day: '2026-05-02', turns: 2, sessions: 1 }]);
     expect(await distribution('actor: "apart", groupBy: [DAY, POLICY_VERSION]')).toEqual(together);
 
     const everything = () =>

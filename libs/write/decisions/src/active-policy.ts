@@ -12,6 +12,7 @@ import {
 import { isTransient, type Ledger } from '#lib/write/ledger';
 
 const BUILT_INS = BUILT_IN_POLICIES.map(namedPolicy);
+const builtInNamed = (name?: string): NamedPolicy | undefined => BUILT_INS.find((policy) => policy.name === name);
 
 /** Chooses the policy that new turns are decided under. */
 export class ActivePolicy {
@@ -21,10 +22,13 @@ export class ActivePolicy {
     private readonly registered: (name: string) => Promise<NamedPolicy>,
   ) {}
 
-  /** A built-in one needs no database, so evidence is still taken in while that is away. */
-  async get(asked?: string | null): Promise<NamedPolicy> {
-    const name = asked ?? this.config.policy ?? builtInPolicy.name;
-    return BUILT_INS.find((policy) => policy.name === name) ?? this.registered(name);
+  /**
+   * A built-in one needs no database, so evidence is still taken in while that is away. `sofar` is that of a session's
+   * last turn: an upgrade must not change the built-in policy in the middle of a call.
+   */
+  async get(asked?: string | null, sofar?: string): Promise<NamedPolicy> {
+    const name = asked ?? this.config.policy ?? builtInNamed(sofar)?.name ?? builtInPolicy.name;
+    return builtInNamed(name) ?? this.registered(name);
   }
 
   /** While the database is away a call is taken for new, and `record` still drops the turns that it repeats exactly. */

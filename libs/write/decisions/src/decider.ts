@@ -54,7 +54,6 @@ export class Decider {
   }
 
   private async decideBy(deadline: number, turn: PendingTurn, { submitter, policyVersion }: Asking): Promise<Buffer> {
-    const asked = policyVersion == null ? null : await this.policies.get(policyVersion);
     while (Date.now() < deadline) {
       const { own, last } = await inStage('STATE', () =>
         this.ledger.chainPlace({
@@ -65,8 +64,7 @@ export class Decider {
       );
       if (own) return repeated(own, turn);
       const tip = tipAfter(last);
-      // A session keeps the policy that it is under, even if the default changes in the middle of the call.
-      const policy = asked ?? (await this.policies.get(last?.decision?.policyVersion));
+      const policy = await this.policies.get(policyVersion, last?.decision?.policyVersion);
       const heard = { ...turn, input: withLanguages(policy.rules, turn.input) };
       const decision = inStage('POLICY', () => decide(policy.rules, tip.state, heard.input));
       const { draft } = inStage('EXEC', () => carryOut(decision, policy, tip, heard, this.config.escalationNumber));
