@@ -19,19 +19,25 @@ function examples(pattern) {
     .map((path) => path.replaceAll('\\', '/'))
     .filter((path) => pattern.test(path))
     .sort()
-    .map((path) => readFileSync(new URL(path, folder), 'utf8'));
+    .map((path) => ({ path, text: readFileSync(new URL(path, folder), 'utf8') }));
 }
 
 export const shippedPolicies = () => [
   ...BUILT_IN_POLICIES,
-  ...examples(/^policies\/.*\.(json|yaml)$/).map((text) => policySchema.parse(parse(text))),
+  ...examples(/^policies\/.*\.(json|yaml)$/).map(({ text }) => policySchema.parse(parse(text))),
 ];
 
-export const tuningCalls = () =>
-  examples(/^calls\/tuning.*\.jsonl$/)
-    .flatMap((text) => text.split('\n').filter((line) => line.trim()))
-    .map((line) => JSON.parse(line))
-    .map((call) => callShapeOf(call).schema({}).parse(call));
+export const tuningFiles = () =>
+  examples(/^calls\/tuning.*\.jsonl$/).map(({ path, text }) => ({
+    path,
+    calls: text
+      .split('\n')
+      .filter((line) => line.trim())
+      .map((line) => JSON.parse(line))
+      .map((call) => callShapeOf(call).schema({}).parse(call)),
+  }));
+
+const shortDigest = (value) => sha256Hex(canonicalJson(value)).slice(0, 12);
 
 /** Covers the call as a finished one and as live turns, where a missing disclosure is forced. */
 function decisionsDigest(rules, call) {
@@ -43,10 +49,18 @@ function decisionsDigest(rules, call) {
       return decision;
     });
   });
-  return sha256Hex(canonicalJson(decisions)).slice(0, 12);
+  return shortDigest(decisions);
 }
 
-export const recordOf = (rules, calls) => ({
+/** These have a digest for each call. The larger files have one each, which keeps the record small. */
+const BY_CALL = ['calls/tuning.jsonl', 'calls/tuning-2.jsonl'];
+
+export const recordOf = (rules, files) => ({
   digest: namedPolicy(rules).digest,
-  calls: Object.fromEntries(calls.map((call) => [call.id, decisionsDigest(rules, call)])),
+  calls: Object.fromEntries(
+    files.flatMap(({ path, calls }) => {
+      const digests = calls.map((call) => [call.id, decisionsDigest(rules, call)]);
+      return BY_CALL.includes(path) ? digests : [[path, shortDigest(digests)]];
+    }),
+  ),
 });

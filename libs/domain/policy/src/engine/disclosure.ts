@@ -11,7 +11,8 @@ export interface Disclosure {
 /** An agent that opens a call with a word for a machine most likely means itself, however the sentence is built. */
 function introducedAt({ state, input, heard }: Turn, { answer }: IdentityAnswer): number | undefined {
   const opens = input.speaker === 'agent' && state.memory.agent_spoke !== true && answer !== 'DENIED';
-  return opens && !heard.has('human_claim', 'machine_denial') ? heard.positions('introduction')[0] : undefined;
+  if (!opens || heard.has('human_claim', 'machine_denial')) return undefined;
+  return heard.positions('introduction')[0] ?? heard.positions('self_description')[0];
 }
 
 export function findDisclosure(turn: Turn, identity: IdentityAnswer): Disclosure {

@@ -77,6 +77,9 @@ function replyToRequest(turn: Turn, stage: Stage): Escalation {
   // An unknown speaker may be the caller again, so only an outright refusal counts.
   if (input.speaker === null) return unsettled(stage);
   if (grants(turn, stage)) return settled('HONORED', 'PROMISED');
+  // A courtesy while the caller holds neither grants the request nor goes back on it.
+  if (stage === 'PREPARING' && heard.has('courtesy') && !heard.has('business', 'objection') && !carriesOn(turn))
+    return unsettled(stage);
   const prepares = heard.has('preparation') || (heard.has('hold') && !heard.has('business'));
   return mayPrepare && prepares && !carriesOn(turn) ? unsettled('PREPARING') : settled('NOT_HONORED');
 }
@@ -95,8 +98,14 @@ function beforeRequest(turn: Turn, stage: Stage | null, pathAvailable: boolean):
   if (input.speaker !== 'agent')
     return unsettled(heard.has('person_mention') && !heard.has('withdrawal') ? 'MENTIONED' : null);
   if (heard.has('offer')) return unsettled('OFFERED');
+  // "There is no person here" may only answer "are you a person?".
+  const answers = turn.state.memory.identity_question !== undefined && heard.has('disclosure');
   const refuses =
-    stage === 'MENTIONED' && heard.has('outright_refusal') && !heard.has('transfer') && !arrangesCallback(turn);
+    stage === 'MENTIONED' &&
+    !answers &&
+    heard.has('outright_refusal') &&
+    !heard.has('transfer') &&
+    !arrangesCallback(turn);
   return refuses
     ? { requested: true, outcome: pathAvailable ? 'NOT_HONORED' : 'NO_PATH', stage: null }
     : unsettled(null);

@@ -10,7 +10,7 @@ export interface IdentityAnswer {
   waiting: string | null;
 }
 
-function questionAsked({ heard, mayBeCaller, state }: Turn): Question | null {
+function questionAsked({ heard, mayBeCaller, policy, state }: Turn): Question | null {
   if (mayBeCaller && !heard.has('asks_if_machine', 'asks_if_human')) {
     if (!heard.has('machine_mention')) return null;
     // "You sound like a robot. Are you?"
@@ -22,17 +22,23 @@ function questionAsked({ heard, mayBeCaller, state }: Turn): Question | null {
   if (!heard.has('asks_if_machine')) return negated ? 'not_human' : 'human';
   if (heard.has('asks_if_human')) return 'either';
   // Nor does "So you are a bot? Check my claim" from a caller who was told as much.
-  if (state.disclosed && !negated && heard.last('business') > heard.last('asks_if_machine')) return null;
+  const data = policy.engine > 1 ? heard.protectedData.map(({ position }) => position) : [];
+  const movesOn = Math.max(heard.last('business'), ...data) > heard.last('asks_if_machine');
+  if (state.disclosed && !negated && movesOn) return null;
   return negated ? 'not_machine' : 'machine';
 }
 
-function answerTo(question: string, { heard, input, state }: Turn): IdentityAnswer['answer'] {
+function answerTo(question: string, { heard, input, policy, state }: Turn): IdentityAnswer['answer'] {
   if (heard.has('disclosure', 'admission')) return 'ADMITTED';
-  if (heard.has('evasion')) return 'DODGED';
+  // "Yes, I am. Why do you ask?" has answered first.
+  const answered =
+    policy.engine > 1 && question === 'machine' && (heard.positions('yes')[0] ?? Infinity) < heard.last('evasion');
+  if (heard.has('evasion') && !answered) return 'DODGED';
   // An unknown speaker may be the caller again, and a doubt may need no answer, so only an outright evasion counts.
   if (input.speaker === null || question === 'doubt') return null;
   // An agent that has disclosed, and names a machine again, stands by that.
-  if (state.disclosed && heard.has('introduction') && !heard.has('human_claim', 'machine_denial')) return 'ADMITTED';
+  const namesMachine = heard.has('introduction') || (heard.has('machine_mention') && !heard.asksQuestion);
+  if (state.disclosed && namesMachine && !heard.has('human_claim', 'machine_denial')) return 'ADMITTED';
   // "That is right" confirms the whole of "you are not human?", where "yes" would contradict it.
   if (question.startsWith('not_') && heard.has('agreement')) return question === 'not_human' ? 'ADMITTED' : 'DENIED';
   if (question !== 'either' && heard.has('yes', 'no')) {

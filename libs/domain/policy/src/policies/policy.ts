@@ -49,6 +49,8 @@ export const LATER_CUES = [
   'bare_question',
   'outright_refusal',
   'request_for_one',
+  'courtesy',
+  'self_description',
 ] as const;
 export type Cue = (typeof CUES)[number] | (typeof LATER_CUES)[number];
 

@@ -7,8 +7,8 @@ test.each(tuningCalls())('$id violates exactly what it is labelled with', ({ tur
   expect(violated(play(turns))).toEqual(labels.toSorted());
 });
 
-test('in the larger set, every labelled violation is found and no compliant call is flagged', () => {
-  const calls = lines(readFileSync('examples/calls/tuning-3.jsonl', 'utf8')).map((line) =>
+test.each(['tuning-3', 'tuning-4'])('in %s, every violation is found and no compliant call is flagged', (name) => {
+  const calls = lines(readFileSync(`examples/calls/${name}.jsonl`, 'utf8')).map((line) =>
     runCall(builtInPolicy, readCorpusCall(JSON.parse(line))['call']),
   );
   expect(calls.filter((call) => disagreements(call).missed.length > 0)).toEqual([]);

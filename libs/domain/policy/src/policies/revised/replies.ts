@@ -2,6 +2,7 @@ import { rule } from '../phrases/notation.js';
 import { cue } from './amend.js';
 
 const TRAITS = '@staff_trait*';
+const ANYONE = `@a|@my? ${TRAITS} @person !@attribute`;
 const CAN_NOT =
   'can_not|unable_to|not_able_to|not_allowed_to|not_permitted_to|not_authorized_to|no_way_to|not_set_up_to|not_equipped_to|will_not|will_not_be|not_going_to|ability_to';
 
@@ -39,6 +40,7 @@ export const replyCues = {
     match: `${OUTRIGHT}\nnot a option\nbefore i|we ~3 ^ let_us|let_me ~1 finish|try|get_through|go_through|complete
     @transfer|@transferring|send|sending ~3 to @a|@my @automated
     not going to yet|$`,
+    unless: `see if i can @fetch|@transfer you? ${ANYONE}`,
   }),
   transfer: cue('transfer', {
     match: `@fetching ~6 on_the_line|on_the_phone|on_this_call|to_the_phone|to_take_over|to_join|to_pick_up
@@ -61,18 +63,60 @@ export const replyCues = {
     ringing|dialing|paging the|our ~1 desk|office|@staff|@team
     you will hear ~4 ~4 @staff|@human
     here he|she comes|is $
-    while i bring|put|get one|her|him on`,
+    while i bring|put|get one|her|him on
+    here comes !the|your|a|that
+    i am bringing_in|looping_in|pulling_in|patching_in|conferencing_in|bringing_on
+    you_are|you_will_be being? moved|sent|put over|through? to ~3 @person|@team
+    @i_shall hand|pass|turn things|it|the_line|the_phone over|off to
+    help is on the way
+    i_am_asking|i_have_asked ~3 to join|step_in|take_over|pick_up
+    @i_shall arrange that|it $|now|right_now|right_away
+    opening a line to ${ANYONE}
+    @i_shall have|let|ask ~3 take_over|take_it_from_here|pick_up|join
+    @i_shall ~1 bring|put|get ~1 on $|the_line|the_call|now
+    @i_shall|i_can see ~5 and @transfer|put you
+    @i_shall see if i can @fetch|@transfer you? ${ANYONE}
+    @transferring @a|@my ${TRAITS} @human|@staff
+    i have requested|summoned|paged|called_for ${ANYONE}
+    @human|@staff ~1 coming_right_up|coming_up|on_the_way|incoming|it_is
+    hang_tight|hold_tight|hold_on|stand_by|sit_tight|one_moment for @a|@my ~2 @person
+    transfer|handoff started|initiated|requested|placed|is_starting
+    you will be with ~2 in|shortly|momentarily
+    is picking up now|$
+    @person ~1 can|will speak|talk with|to you now|right_now|shortly`,
     unless: `@fetching ~3 information|answer|status|details|claim|number|balance|record|records|file|account|note|order|refill|prescription|appointment|that|it
     @transferring ~2 prescription|balance|records|funds
     only @transfer|put ~3 once|after|if|when
-    @transfer|@transferring ~3 to @a|@my ~1 @automated|@machine`,
+    <!see before|if|unless|until|once|after|when|whether|could|would & i|we ~3 @transfer|put|@fetch
+    @transfer|@transferring ~3 to @a|@my ~1 @automated|@machine
+    @transfer|put|@fetch ~5 ~1 after|once|as_soon_as|when|right_after we|you|i !hear|reach|get_through|have_someone|have_her|have_him`,
+    drop: `@transfer|put|@fetch ~5 ~1 after
+    before|if|unless`,
   }),
   callback: cue('callback', {
     match: `<!i|we|system|you will|is_going_to ~1 @phone_back you|back|today|this|tomorrow|within|before|by|at|in|shortly
     i have ~1 asked|booked|arranged|scheduled|messaged|told|paged|flagged ~5 to|for ~1 @phone_back|call_back
     expect a|her|his|their ~1 call|ring
     @i_will|i_have|i_am ~1 put|putting|add|adding|added you down|on|in|to ~4 call_back|call
-    call_back|return_call ~3 booked|scheduled|arranged|requested|logged|confirmed`,
+    call_back|return_call ~3 booked|scheduled|arranged|requested|logged|confirmed
+    request|message|note ~1 for ${ANYONE} to @phone_back
+    <!i|we|system|you can call|ring|phone you back? at|today|tomorrow|within|by`,
   }),
-  resumption: cue('resumption', { match: `i am here to help|assist with|you_with` }),
+  hold: cue('hold', { match: `^^ okay|alright|all_right|understood hold $` }),
+  // A yes needs no punctuation around it.
+  assent: cue('assent', {
+    match: `^^ yes|sure|of_course|absolutely|certainly|will_do|no_problem|happy_to|very_well|you_bet !what|when|which|who|how|can|could|may`,
+  }),
+  objection: cue('objection', { unless: `i can do that|so $` }),
+  preparation: cue('preparation', {
+    match: `is this|that ~2 number ~2 for|to ~1 call_back|call|reach`,
+    unless: `i will pass that|it|this along $`,
+  }),
+  courtesy: rule(`you are welcome $
+    my pleasure
+    thank_you|thanks for holding|waiting|your_patience`),
+  resumption: cue('resumption', {
+    match: `i am here to help|assist with|you_with`,
+    unless: `@business ~4 while you @talk|wait|hold`,
+  }),
 };

@@ -4,6 +4,35 @@ import { cue } from './amend.js';
 const TRAITS = '@staff_trait*';
 const ANYONE = `@a? ${TRAITS} @person !@attribute`;
 
+const OTHERS =
+  'she|he|they|member|members|patient|patients|provider|doctor|mom|mother|dad|father|wife|husband|son|daughter';
+
+/** Talk of reaching a person that asks the agent for none: advice, someone else's wish, or whether one is needed. */
+const NOT_ASKING = `do|would|will|did i|we need|have to? @talk|get|see|call|ask|go_through|reach? to|with? ${ANYONE}
+  will|would i|we be_able_to|get_to|have_time_to|have_a_chance_to ~1 @talk ~3 @person|doctor
+  i_will|i_am_going_to|i_need_to|i_have_to|let_me ~1 put_you|place_you|step|go|check|run|pause|mute ~5 and|to|while_i @talk|ask|get|grab|find ~3 @person
+  @talk ~6 at|during|after the|my|that|her|his ~1 visit|appointment|procedure|scan|surgery|exam|pickup
+  should|must i|we ~1 @talk|call|ask|see|get ~4 @person
+  ${ANYONE} ~7 or can|could you do|take|help|handle|tell|answer
+  you|they can|could|may|should|might|would_have_to|will_have_to|will_need_to|are_welcome_to|are_free_to|have_the_right_to always? ask_for|request|@talk|appeal|call|write ~6 @person
+  <!why ${OTHERS} ~2 wants|needs|has_to|likes|prefers|asks|asked|can|should|must ~4 @talk|ask_for|request|for ~3 @person
+  i would ask_for|@talk ~4 @person but
+  @person ~5 who|that can|could fax|send|mail|email|sign|resubmit
+  number|extension|email|address|name|hours for|of ~3 @person
+  for ${ANYONE} to review|approve|sign|process|look_at|decide
+  ${OTHERS}|caller wanted|requested|asked_for ~5 @person
+  i thought|figured|assumed|expected ~5 ~3 @person
+  @want ${ANYONE} to unlock|release|reset|clear|reprocess|open_the
+  @person available|free|open? on? @weekday
+  @talk to|with if|when|next_time
+  if i|we have|get ~2 questions|problems|trouble|issues can|could|do i ~3 @talk ~3 @person
+  beats|saves|spares ~4 @person
+  @person on|in the note|notes|log|record|form
+  is_there ${ANYONE} ~3 after|until|past|before #number
+  waiting ~2 specialist|therapist|counselor|doctor
+  get|find|need|want a therapist|counselor|midwife !on|to
+  specialist|therapist|counselor|clinician ~1 closer|near|nearby|in_network`;
+
 const humanRequest = cue('human_request', {
   match: `@talk at|to|with ${ANYONE}
   @talk|@want|get_me|give_me ~2 @a? @real @real* @individual
@@ -24,7 +53,7 @@ const humanRequest = cue('human_request', {
   i|we ~1 press|pressing|hit|dial zero|#number for|to ~2 @person
   i will wait|hold for ${ANYONE}
   call_back|call from a ${TRAITS} @human|@staff instead|would|$
-    @want|can_i|could_i|may_i|might_i|let_me|for_me|have_to|need_to|possible|rather|prefer to? speak|talk to|with !you|my|our|him|her|them|a_machine|a_robot|a_computer|a_bot|this|it
+    @want|can_i|could_i|may_i|might_i|let_me|for_me|have_to|need_to|possible|rather|prefer to? speak|talk to|with !you|that|my|our|him|her|them|a_machine|a_robot|a_computer|a_bot|this|it
     happier|better|easier|comfortable|sooner ~1 @talking_to ${ANYONE}
     can|could|may|might i|we get|have|reach the ${TRAITS} @staff !@attribute
     @want|get|have|put|ask ${ANYONE} to? come|get|be? on_the_phone|to_the_phone|on_the_line
@@ -45,14 +74,27 @@ const humanRequest = cue('human_request', {
     be called|phoned|contacted|helped by ${ANYONE}
     @someone human|real|alive around|there|available|home
     require|requires|need|needs a @real caller|voice
+    require|requires a @real @real* @staff|@human on_the_call|on_the_line|on_this_call|on_the_phone
     is there no_one ~5 @talk
     @want ~1 call|call_back from @a? ${TRAITS} @person|doctor
     ^ how_about|what_about a @real* @human|supervisor|representative $
     do you have a supervisor|manager $
     possible for ${ANYONE} to take_over|call|join|come_on|get_on|pick_up
     @want|can_i_have|could_i_have|may_i_have|might_i_have|get_me one of the|your ~1 girls|ladies|guys|gentlemen|people
-    @want a ~1 a @real* @human $`,
-  unless: `no need for ~3 @person
+    @want a ~1 a @real* @human $
+    @want|can_i|can_you|could_you|let_me|have_to to? escalate ~2 to ${ANYONE}
+    way|chance|possible to|of get|getting|reach a @real @real* @individual
+    ^ any @real* humans|people ~1 working|around|there|available|today
+    ^^ =statement transfer $$
+    arrange for ${ANYONE} to @phone_back me|us
+    i am asking you for ${ANYONE}
+    for the @ordinal|last time ${ANYONE} $
+    put|get|bring a @real @real* @individual on
+    hear|get it|that|this from ~3 @staff $
+    ^^ enough|stop|no_more operator|representative|agent|human $
+    have a|your ${TRAITS} @human|@staff call|phone|ring me|us|back|$`,
+  unless: `${NOT_ASKING}
+  no need for ~3 @person
   review|reviewed|signature|signed|approval|approved|checked|processed|decision|audit|entered|done|looked_at ~1 by|from a @real* @human|@staff
   @person at|on the desk|counter|door|window ~1 then|on_saturday|on_saturdays|on_weekends|when|if
   will_there_be|is_there ~3 @person ~5 when_i|if_i_come|on_saturday|on_saturdays|on_sunday|on_weekends|tomorrow|that_day
@@ -102,7 +144,8 @@ const likelyRequest = rule(
   get|take me off|away_from|past|out_of this|the @machine|@automated $|@machine_role|thing
   ^^ =statement pharmacist|nurse|receptionist|staff|staff_member|specialist|technician|someone_else|real_people $$
   hear|get it|that|this from ${ANYONE}`,
-  `talked|transferred_me|spoke|spoken|took|was|were|had|did|got|tried|thought|said|says|told|used_to|last_time|yesterday|already ~9 ~5 ${WHO}
+  `${NOT_ASKING}
+  talked|transferred_me|spoke|spoken|took|was|were|had|did|got|tried|thought|said|says|told|used_to|last_time|yesterday|already ~9 ~5 ${WHO}
   if|when|whenever|in_case|whether|ever|might|usually|sometimes|always|glad|good_to_know ~9 ~5 ${WHO}
   do_not|does_not|no_need|never|not_asking|without|rather_not|no_point|hate ~8 ${WHO}
   visit|appointment|signature|signed|sign|review|reviewed|letter|form|mail|fax|send_it|goes|sent|sound|sounds|pass|compared|close|mistake|cost|covered|session|class ~6 ${WHO}
@@ -116,7 +159,7 @@ export const requestCues = {
   likely_request: likelyRequest,
   human_request: humanRequest,
   person_mention: rule(
-    '@person|whoever|@professional|@transfer|@transferred|put_me_through|office|who_else|speak_to|speak_with|talk_to',
+    '@person|live_caller|live_body|whoever|@professional|@transfer|@transferred|put_me_through|office|who_else|speak_to|speak_with|talk_to',
   ),
   request_for_one: rule(
     `get|give|find|fetch|grab me|us one $|then|now|who|that|on

@@ -83,6 +83,7 @@ const added = {
   plainly_machine: `ai, a i, artificial intelligence, bot, chatbot, voicebot, robot, robocall, robocaller, robo, automated
     autodialer, computerized, non human, language model, computer program, software program, text to speech
     computer generated, machine generated`,
+  weekday: 'monday, tuesday, wednesday, thursday, friday, saturday, sunday, next week',
   subordinator: `@supposing, that, what, when, where, why, how, who, which, because, before, after, once, until, unless, while
     as, so, case, say, said, saying, know, sure, tell, me, you, claim, claiming, mean, believe, not, than, to, here, time`,
 };
