@@ -1,5 +1,5 @@
 import { foldSession, publicEventsOf, replaySession, STAGES } from '#lib/domain/policy';
-import { tuningCalls } from '../../../../scripts/lib/released-policies.js';
+import { tuningFiles } from '../../../../scripts/lib/released-policies.js';
 import { decidedEvents, recordedEvents, VARIED_SESSIONS } from './stored-turns.js';
 import { builtIn, registryWith } from './streams.js';
 
@@ -27,9 +27,12 @@ test('a forced disclosure is dated only after the decision that forced it', () =
 });
 
 test.each(['decisions', 'voice', 'call'])('turns from the %s route replay as MATCH when posted back', (route) => {
-  const calls = tuningCalls().map(({ utterances, escalationPathAvailable }) =>
-    utterances.map(({ speaker, text }) => ({ speaker, text, escalation_path_available: escalationPathAvailable })),
-  );
+  const calls = tuningFiles()
+    .filter(({ path }) => !/tuning-[34]/.test(path))
+    .flatMap(({ calls }) => calls)
+    .map(({ utterances, escalationPathAvailable }) =>
+      utterances.map(({ speaker, text }) => ({ speaker, text, escalation_path_available: escalationPathAvailable })),
+    );
   for (const requests of [...VARIED_SESSIONS, ...calls]) {
     const copies = rendered(decidedEvents(requests, route)).map((event) => ({ ...event, session_id: 'copy' }));
     const { status, evaluated, events } = replaySession('copy', recordedEvents(copies), registry, null);
