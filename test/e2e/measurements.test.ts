@@ -125,7 +125,7 @@ test.each(
   documented.map((line) =>
     line
       .split('|')
-      .slice(1, -1)
+      .slice(1, -2)
       .map((cell) => cell.trim()),
   ),
 )('the documented figures for %s are current', async (file, ...figures) => {
