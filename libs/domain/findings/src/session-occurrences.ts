@@ -1,6 +1,6 @@
 import { minBy, uniq } from 'es-toolkit';
 import { compareText, correctionOf, countOf, groupBy, latestTime, type LedgerEvent } from '#lib/domain/events';
-import type { SessionStep } from '#lib/domain/policy';
+import { callStatusOf, type SessionStep } from '#lib/domain/policy';
 import { cited } from './campaign-signals.js';
 import { fingerprintOf, type Occurrence } from './finding.js';
 import { SESSION_RULES, type FindingRule } from './rules/catalogue.js';
@@ -12,11 +12,16 @@ export interface SessionOccurrence extends SessionSighting {
   rule: FindingRule;
   sessionId: string;
   turnCount: number;
+  beganAt: string;
 }
+
+/** A violation is listed in the period in which its call began, as the call is. `at` is never after its receipt. */
+export const dateOfOccurrence = ({ at, beganAt, violation }: SessionOccurrence): string =>
+  violation && beganAt < at ? beganAt : at;
 
 const SEE_WHOLE = SESSION_RULES.flatMap(([rule, { seesWhole }]) => (seesWhole ? [rule] : []));
 
-type Sighted = Omit<SessionOccurrence, 'sessionId' | 'turnCount'>;
+type Sighted = Omit<SessionOccurrence, 'sessionId' | 'turnCount' | 'beganAt'>;
 
 /** The last sighting dates it, so a call can bring a finding back. */
 function merged(sightings: [Sighted, ...Sighted[]]): Sighted {
@@ -48,6 +53,7 @@ function arrivedAgain(sighting: Sighted, undoing: LedgerEvent): Sighted {
 export function extendOccurrences(before: SessionOccurrence[], step: SessionStep): SessionOccurrence[] {
   const { id: sessionId, summary, withdrawal } = step.session;
   if (withdrawal) return [];
+  const { beganAt } = callStatusOf(step.session);
   const undoing = step.events.findLast((event) => correctionOf(event) !== null);
   const seen = SESSION_RULES.flatMap(([rule, { sight }]) =>
     sight(step).map((sighting) => ({ rule, fingerprint: fingerprintOf(rule, sighting.subject), ...sighting })),
@@ -60,18 +66,13 @@ export function extendOccurrences(before: SessionOccurrence[], step: SessionStep
       ...merged(sightings),
       sessionId,
       turnCount: summary.turnCount,
+      beganAt,
     }),
   );
 }
 
-export function occurrenceInSession({
-  at,
-  sessionId,
-  message,
-  turn,
-  turnCount,
-  eventIds,
-}: SessionOccurrence): Occurrence {
+export function occurrenceInSession(occurrence: SessionOccurrence): Occurrence {
+  const { sessionId, message, turn, turnCount, eventIds } = occurrence;
   const where = turn === undefined ? '' : `Turn ${turn} of ${countOf(turnCount, 'turn')} `;
-  return { at, campaignId: null, sessionId, message: where + message, eventIds };
+  return { at: dateOfOccurrence(occurrence), campaignId: null, sessionId, message: where + message, eventIds };
 }

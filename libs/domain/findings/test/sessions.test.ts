@@ -1,5 +1,12 @@
 import { correctionDraft } from '#lib/domain/events';
-import { callNoticeOf, extendOccurrences, findingOf, triageDraft, triageOf } from '#lib/domain/findings';
+import {
+  callNoticeOf,
+  extendOccurrences,
+  findingOf,
+  occurrenceInSession,
+  triageDraft,
+  triageOf,
+} from '#lib/domain/findings';
 import { extendSession, foldSession, reviewDraft, rulingDraft } from '#lib/domain/policy';
 import { anEvent } from '../../events/test/envelopes.js';
 import {
@@ -47,6 +54,12 @@ describe('occurrences', () => {
       { rule: 'CRITICAL_VIOLATION', violation: { first: { position: 3 }, severities: ['critical'] } },
       { rule: 'MAJOR_VIOLATION', violation: { first: { position: 2 }, severities: ['major'] } },
     ]);
+  });
+
+  test.each([{ timestamp: '2026-06-01T00:00:10.000Z' }, {}])('a violation at %j is dated by its call', (time) => {
+    const start = '2026-05-31T23:59:58.000Z';
+    const occurrences = occurrencesOf(decided([agent(HELLO, { timestamp: start }), agent(CLAIMS_HUMAN, time)]));
+    expect(occurrences.map(occurrenceInSession)).toMatchObject([{ at: start }]);
   });
 
   test('a dispute takes one away, and an addition gives one when it is approved', () => {

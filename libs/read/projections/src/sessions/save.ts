@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { sessionTurnAnswers } from '#lib/domain/answers';
 import { extended, groupBy } from '#lib/domain/events';
-import { extendOccurrences, type SessionOccurrence } from '#lib/domain/findings';
+import { dateOfOccurrence, extendOccurrences, type SessionOccurrence } from '#lib/domain/findings';
 import { callShareOf, callStatusOf, cellsOf, type Counts, type Session, type SessionStep } from '#lib/domain/policy';
 import { textArray, type Database } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
@@ -93,11 +93,11 @@ export async function saveSessions(tx: Database, changes: Change[]): Promise<voi
     tx,
     'session_occurrences',
     added.map((occurrence) => {
-      const { sessionId, fingerprint, at, receivedAt, violation } = occurrence;
+      const { sessionId, fingerprint, receivedAt, violation } = occurrence;
       return {
         session_id: sessionId,
         fingerprint,
-        at,
+        at: dateOfOccurrence(occurrence),
         received_at: receivedAt,
         shard: violation?.first.shard,
         position: violation?.first.position,
