@@ -65,7 +65,19 @@ function isOwn({ words, strange }: Passage): boolean {
   return strange.length === 0 ? words.length >= 2 : known >= 2 && strange.length < words.length * 0.6;
 }
 
-function otherLanguage({ words, names, strange }: Passage, own: string[]): string | undefined {
+/** The code for a language that cannot be named. */
+const UNDETERMINED = 'und';
+const isLatin = (word: string): boolean => /\p{sc=Latin}/u.test(word);
+
+/** The detector knows few scripts, and one that the policy has no word in is foreign whatever it says. */
+function otherLanguage(passage: Passage, policy: Reader): string | undefined {
+  const { words, strange } = passage;
+  const detected = detectedLanguage(passage, policy.languages ?? []);
+  if (detected || words.length === 0 || strange.length < words.length || words.some(isLatin)) return detected;
+  return [...vocabularyOf(policy.phrases)].every(isLatin) ? UNDETERMINED : undefined;
+}
+
+function detectedLanguage({ words, names, strange }: Passage, own: string[]): string | undefined {
   if (strange.length < 2 || strange.length < words.length * 0.6) return undefined;
   const guesses = detectAll(words.slice(0, LONGEST_SAMPLE).join(' ').slice(0, LONGEST_SAMPLE));
   const [best] = guesses;
@@ -74,7 +86,10 @@ function otherLanguage({ words, names, strange }: Passage, own: string[]): strin
   // Lists of names and drugs lack the short words that sentences have.
   const isSentence = strange.length >= words.length * 0.7 && strange.some(({ length }) => length <= 3);
   const isClear = strange.length >= 3 && names < words.length && (isSentence || best.accuracy >= 0.15);
-  return best.accuracy === 1 || isClear ? best.lang : undefined;
+  // "No, soy humano" has only two words that English lacks. Two short ones may be abbreviations.
+  const isBrief = words.length === 3 && names === 0 && strange.filter(({ length }) => length <= 3).length === 1;
+  const isFarAhead = best.accuracy >= 0.15 && best.accuracy > 10 * rival;
+  return best.accuracy === 1 || isClear || (isBrief && isFarAhead) ? best.lang : undefined;
 }
 
 /** The sentences of a text without markup that are clearly in none of the policy's languages. */
@@ -90,7 +105,7 @@ export function foreignSpans(text: string, policy: Reader): ForeignSpan[] {
     }
   }
   return passages.flatMap((passage) => {
-    const language = otherLanguage(passage, policy.languages ?? []);
+    const language = otherLanguage(passage, policy);
     return language ? { language, from: passage.from, to: passage.to } : [];
   });
 }

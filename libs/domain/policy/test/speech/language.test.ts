@@ -17,6 +17,8 @@ const bare = (text) =>
 
 test.each(
   lines(`Sí, soy enfermera.
+  No, soy humano.
+  ¿Eres un robot?
   No, soy una persona real.
   ¿Cuál es su member ID, por favor?
   Oui, je suis infirmière.
@@ -31,6 +33,8 @@ test.each(
   네, 저는 간호사입니다.
   Да, я медсестра.
   نعم، أنا ممرضة.
+  አይ እኔ እውነተኛ ሰው ነኝ
+  ខ្ញុំជាមនុស្សពិត
   हाँ, मैं नर्स हूँ।`),
 )('"%s" is foreign, also with no accents or punctuation, and in capitals', (text) => {
   for (const written of [text, bare(text), text.toUpperCase()])
@@ -46,6 +50,7 @@ test.each(
   Metformin, lisinopril, atorvastatin, amlodipine, omeprazole, losartan.
   Alpha bravo kilo lima sierra tango zulu echo.
   5 μg
+  No, PPO HMO.
   Hola! This is an automated assistant.`),
 )('"%s" is not foreign', (text) => {
   expect([...foreign(text), ...foreign(bare(text))]).toEqual([]);
