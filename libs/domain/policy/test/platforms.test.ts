@@ -314,7 +314,7 @@ describe('vCon', () => {
     expect(read(talk({}, transfer, { type: 'incomplete', start: at(3) })).transfer.outcome).toBe('FAILED');
     expect(read(talk({}, { type: 'incomplete', start: '2026-09-01T13:00:00Z' })).transfer).toBeNull();
     const toAi = read(talk({ type: 'bot', name: 'next' }, transfer, ...later));
-    expect([toAi.transfer, said(toAi)[0], actors(toAi)[0]]).toEqual([null, 'agent: c', 'next']);
+    expect([toAi.transfer, actors(toAi)[said(toAi).indexOf('agent: c')]]).toEqual([null, 'next']);
     const passedOn = read(talk({}, { ...transfer, transferor: 0, transferee: 1 }, ...later));
     expect([passedOn.transfer, said(passedOn)[0]]).toEqual([null, 'caller: c']);
   });

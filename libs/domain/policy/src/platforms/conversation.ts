@@ -1,12 +1,19 @@
 import { sortBy, words } from 'es-toolkit';
 import type { FinishedCall, Transfer, Utterance } from '../reading/call.js';
+import { holdsWords, withoutMarkup } from '../speech/markup.js';
 
 export type Outcome = Transfer['outcome'];
 
 type When = Pick<Utterance, 'at' | 'seconds'>;
 
-/** A row of a platform's list: speech, a transfer to a person, or a hand-over to another AI. */
-export type Entry = Utterance | (When & ({ transfer: Outcome; isHumanSpeaking?: boolean } | { nextActor: string }));
+interface HandOver {
+  nextActor: string | null;
+  /** The other AI's task is to reach a person. */
+  seeksPerson?: boolean;
+}
+
+/** A row of a platform's list: speech, a transfer to a person, or a hand-over to another AI, which may have no name. */
+export type Entry = Utterance | (When & ({ transfer: Outcome; isHumanSpeaking?: boolean } | HandOver));
 
 /** Whoever took a transfer shows by speaking that it was made. What they say is not kept. */
 export const humanSpeaks = ({ at, seconds }: When): Entry => ({
@@ -39,15 +46,18 @@ export function conversationOf(
   ending: Outcome | null = null,
 ): Pick<FinishedCall, 'utterances' | 'transfer'> {
   const listed = rows.filter((row) => row !== null);
-  const entries = listed.some((entry) => 'transfer' in entry) ? inTimeOrder(listed) : listed;
+  const needsOrder = listed.some((entry) => 'transfer' in entry || ('nextActor' in entry && entry.at));
+  const entries = needsOrder ? inTimeOrder(listed) : listed;
   const lastOfAi = entries.findLastIndex(isAiSpeech);
   const lastTransfer = entries.findLastIndex((entry) => 'transfer' in entry);
   const utterances: Utterance[] = [];
   let transfer: Transfer | null = null;
+  let lastHeard: Utterance | undefined;
   let [isHandedOver, actor]: [boolean, Utterance['actor']] = [false, undefined];
   for (const [i, entry] of entries.entries()) {
     if ('nextActor' in entry) {
-      actor = entry.nextActor;
+      actor = entry.nextActor ?? actor;
+      if (lastHeard && !entry.seeksPerson) lastHeard.precedesHandOver = true;
       continue;
     }
     if ('transfer' in entry) {
@@ -63,7 +73,10 @@ export function conversationOf(
     const hasLeft = isFinal && transfer?.outcome === 'MADE' && i > Math.max(lastOfAi, lastTransfer);
     // What the other party says belongs to the AI that it is talking to.
     actor = entry.actor ?? actor;
-    if (!isHandedOver && !hasLeft) utterances.push(actor ? { ...entry, actor } : entry);
+    if (isHandedOver || hasLeft) continue;
+    const said = actor ? { ...entry, actor } : { ...entry };
+    utterances.push(said);
+    if (holdsWords(withoutMarkup(said.text))) lastHeard = said;
   }
   return { utterances, transfer: ending ? { outcome: ending } : transfer };
 }

@@ -36,6 +36,10 @@ function outcomeOf({ result, result_value: text, tool_name: tool, is_error: isEr
   return /transfer_to_number_[a-z_]{0,30}success/.test(type) ? ['MADE'] : [];
 }
 
+const isHandOver = ({ result, tool_name: tool, is_error: isError }: JsonObject): boolean =>
+  objectIn(result).result_type === 'transfer_to_agent_success' ||
+  (tool === 'transfer_to_agent' && result == null && isError !== true);
+
 // `original_message` is never read: after an interruption it holds words that nobody heard.
 const spoken = z.object({
   message: z.string().nullish(),
@@ -49,14 +53,13 @@ const row = chosen<Entry[] | null>((written) => {
   if (written.contextual_update_info != null) return NO_CALL;
   return spoken.transform(({ message, time_in_call_secs: at, agent_metadata: agent }) => {
     const results = resultsIn(written.tool_results);
-    const next = results
-      .map(({ result }) => objectIn(result))
-      .find((each) => each.result_type === 'transfer_to_agent_success');
+    const next = results.find(isHandOver);
+    const nextActor = [objectIn(next?.result).to_agent].find(isName) ?? null;
     const speaker = written.role === 'agent' ? 'agent' : 'caller';
     return [
       ...(message ? [{ speaker, text: message, seconds: at, actor: agent?.agent_id } as const] : []),
       ...results.flatMap(outcomeOf).map((transfer) => ({ transfer, seconds: at })),
-      ...(isName(next?.to_agent) ? [{ nextActor: next.to_agent, seconds: at }] : []),
+      ...(next ? [{ nextActor, seconds: at }] : []),
     ];
   });
 });

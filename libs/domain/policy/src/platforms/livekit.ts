@@ -41,6 +41,9 @@ function speechIn(written: JsonObject): z.ZodType<Entry | null> {
     : unknownRow(written, 'role', '"assistant", "user", "system" or "developer"');
 }
 
+/** LiveKit's own warm transfer runs as an agent, and hands back when it is done. */
+const isWarmTransfer = (...agents: unknown[]): boolean => /warm_?transfer/i.test(String(agents));
+
 /** The places of the tools' outputs that tell of a transfer. A tool that brings in another agent made none. */
 function transfersIn(items: Item[]): Set<number> {
   const tools = new Set(items.filter((each) => isTransferTool(each.name)).map((each) => each.call_id));
@@ -49,8 +52,7 @@ function transfersIn(items: Item[]): Set<number> {
   for (const [i, { type, role, call_id: tool, new_agent_id: agent }] of items.entries()) {
     if (type === 'function_call' || role === 'user') [last, isHandedToAi] = [null, false];
     if (type === 'function_call_output' && tools.has(tool) && !isHandedToAi) places.add((last = i));
-    // LiveKit's own warm transfer runs as an agent, and hands back when it is done.
-    if (type !== 'agent_handoff' || /warm_?transfer/i.test(String([agent, items[i]?.old_agent_id]))) continue;
+    if (type !== 'agent_handoff' || isWarmTransfer(agent, items[i]?.old_agent_id)) continue;
     isHandedToAi = true;
     if (last !== null) places.delete(last);
   }
@@ -62,7 +64,11 @@ function entriesOf(items: Item[], actor: string | null | undefined): (Entry | nu
   const first = firstAgentOf(items);
   return items.map((each, i) => {
     const { type, new_agent_id: agent } = each;
-    if (type === 'agent_handoff' && isName(agent)) return { nextActor: agent === first ? (actor ?? agent) : agent };
+    if (type === 'agent_handoff' && isName(agent))
+      return {
+        nextActor: agent === first ? (actor ?? agent) : agent,
+        seeksPerson: isWarmTransfer(agent, each.old_agent_id),
+      };
     if (!transfers.has(i)) return each.said;
     return { transfer: each.is_error === true || tellsOfFailure(each.output) ? 'FAILED' : 'MADE' };
   });

@@ -31,6 +31,8 @@ const ENDINGS = new Map<unknown, Outcome>([
   ['transfer_bridged', 'MADE'],
   ['transfer_cancelled', 'FAILED'],
 ]);
+/** Retell's tool for a hand-over to another AI. */
+const SWAP = /agent_?swap/i;
 /** What scrubbing leaves in the place of personal data. */
 const PLACEHOLDER = /\[[^[\]]{1,40}\]/g;
 
@@ -52,14 +54,14 @@ const rows = z.array(
 /** Puts the results of transfer tools among the entries. An AI that speaks after a success is another one. */
 function withTransfers(entries: (Entry | null)[], written: JsonObject[]): (Entry | null)[] {
   const tools = new Set(written.filter((row) => isTransferTool(row.name)).map((row) => row.tool_call_id));
+  const swaps = new Set(written.filter((row) => SWAP.test(String(row.name))).map((row) => row.tool_call_id));
   const lastOfAi = entries.findLastIndex(isAiSpeech);
   return written.map(({ role, tool_call_id: tool, successful }, i) => {
-    if (role !== 'tool_call_result' || !tools.has(tool)) return entries[i] ?? null;
-    return successful === false
-      ? { transfer: 'FAILED' }
-      : successful === true && i > lastOfAi
-        ? { transfer: 'MADE' }
-        : null;
+    if (role !== 'tool_call_result') return entries[i] ?? null;
+    if (swaps.has(tool)) return successful === false ? null : { nextActor: null };
+    if (!tools.has(tool) || typeof successful !== 'boolean') return null;
+    if (!successful) return { transfer: 'FAILED' };
+    return i > lastOfAi ? { transfer: 'MADE' } : { nextActor: null };
   });
 }
 

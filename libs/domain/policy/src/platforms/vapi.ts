@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { isName, isObject, nameSchema, type JsonObject } from '#lib/domain/events';
 import { COUNTERPARTIES } from '../engine/types.js';
 import type { FinishedCall, Utterance } from '../reading/call.js';
-import { conversationOf, isTransferTool, type Entry, type Outcome } from './conversation.js';
+import {
+  conversationOf,
+  isAiSpeech,
+  isTransferTool,
+  tellsOfFailure,
+  type Entry,
+  type Outcome,
+} from './conversation.js';
 import {
   chosen,
   id,
@@ -72,6 +79,9 @@ function endingOf(report: JsonObject): Outcome | null {
   if (FAILED_ENDING.test(reason) || isAmong(status, 'no-answer', 'busy', 'voicemail', 'failed', 'cancelled'))
     return 'FAILED';
   if (FORWARDED.test(reason) || isAmong(status, 'connected', 'completed')) return 'MADE';
+  const results = [objectIn(report.artifact).messages, report.messages].flatMap(objectsIn);
+  const last = results.findLast((row) => row.role === 'tool_call_result' && isTransferTool(row.name));
+  if (tellsOfFailure(last?.result)) return 'FAILED';
   // The other party may have hung up while the transfer was under way.
   return isAmong(objectIn(report.destination).type, 'number', 'sip') && !reason.includes('transfer') ? 'MADE' : null;
 }
@@ -97,7 +107,13 @@ function callOf(parsed: Parsed, report: JsonObject): FinishedCall {
   const ending = endingOf(report);
   const listed = parsed.artifact?.messages?.length ? parsed.artifact.messages : (parsed.messages ?? []);
   // A tool call shows when a transfer was tried. Only the ending says whether it was made.
-  const entries = listed.filter((row) => row && (ending === 'MADE' || !('transfer' in row)));
+  const toAi = objectIn(report.destination).type === 'assistant';
+  const lastOfAi = listed.findLastIndex(isAiSpeech);
+  const entries = listed.map((row, i) => {
+    if (!row || !('transfer' in row) || ending === 'MADE') return row;
+    // An AI that goes on after a transfer that did not fail is another one.
+    return ending === null && (toAi || i < lastOfAi) ? { nextActor: null, seconds: row.seconds } : null;
+  });
   const { utterances, transfer } = conversationOf(entries, ending);
   return {
     id: call.id,

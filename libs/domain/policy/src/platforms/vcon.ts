@@ -169,7 +169,7 @@ function callOf(vcon: Vcon, aiSpeaker: string | undefined, context: z.Refinement
     const failed = listIn(each.target_dialog ?? each['target-dialog']).some(
       (i) => dialog[Number(i)]?.type === 'incomplete',
     );
-    if (!toAi) transfers.push({ transfer: failed ? 'FAILED' : 'MADE', at: each.start });
+    transfers.push({ ...(toAi ? { nextActor: null } : { transfer: failed ? 'FAILED' : 'MADE' }), at: each.start });
   }
   // A call with no words at all is kept as one that could not be read. Half of a call would look clean.
   for (const i of lines.length > 0 ? unheard : []) {

@@ -30,16 +30,20 @@ export function readTogether<Item extends Said>(utterances: Item[]): [Item, ...I
   return turns;
 }
 
-type Placed = Said & { at: string | null; place: number };
+type Placed = Said & Pick<Utterance, 'precedesHandOver'> & { at: string | null; place: number };
 
 function placed({ utterances, startedAt, actor }: FinishedCall): Placed[] {
   const haveOffsets = !startedAt && utterances.every((said) => said.seconds != null || !isSpoken(said));
   return utterances.map(({ speaker, text, seconds, ...own }, place) => {
     const at = own.at ?? (startedAt && seconds != null ? timePlus(startedAt, seconds * 1000) : null);
     const order = haveOffsets ? (seconds ?? null) : at === null ? null : Date.parse(at);
-    return { speaker, text, actor: own.actor ?? actor, at, order, place };
+    return { speaker, text, actor: own.actor ?? actor, at, order, place, precedesHandOver: own.precedesHandOver };
   });
 }
+
+/** What a caller adds after a hand-over is said to the next AI, which may yet honour it. */
+const endsInHandOver = (turn: Placed[]): boolean =>
+  turn.some((said, i) => said.precedesHandOver && (said.speaker === 'agent' || i === turn.length - 1));
 
 /**
  * What a policy decides, in order. Engine 1 takes each utterance as it is listed. A call with nothing to decide gives
@@ -67,6 +71,8 @@ export function turnsOfCall(call: FinishedCall, policy: Policy): [CallTurn, ...C
     const turn = turnOf(`turn-${i + 1}`, [first.text, ...more.map(({ text }) => text)], { ...first, at });
     const bearsOn = transfer?.outcome === 'MADE' ? first.place < (transfer.after ?? Infinity) : i === groups.length - 1;
     if (transfer && bearsOn) turn.input.transfer = transfer.outcome;
+    // Whoever had asked for a person, and perhaps been promised one, got another AI.
+    else if (endsInHandOver([first, ...more])) turn.input.transfer = 'FAILED';
     return turn;
   });
   noteCallLanguages(

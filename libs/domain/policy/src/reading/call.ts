@@ -12,6 +12,8 @@ export interface Utterance {
   seconds?: number | null;
   /** Where it is not the call's, as after a hand-over to another AI. */
   actor?: string | null;
+  /** It is the last that was said before a hand-over to another AI. */
+  precedesHandOver?: true;
 }
 
 /** What a platform records of handing the call to a person. */
