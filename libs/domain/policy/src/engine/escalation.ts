@@ -4,9 +4,10 @@ import type { Observations } from './types.js';
 /**
  * OFFERED: the agent asked whether the caller wants a person. REQUESTED: the caller does. PREPARING: the agent took
  * its one turn to get the transfer ready. PROMISED: it said that it is transferring, and may yet go back on that.
- * MENTIONED: the caller spoke of a person, perhaps to ask for one. UNREAD: the reply to a request could not be read.
+ * MENTIONED: the caller spoke of a person, perhaps to ask for one. WAITING: the request is still open, and what the agent
+ * says no longer breaks it, since its reply could not be read or the caller has brought up business.
  */
-const STAGES = ['OFFERED', 'REQUESTED', 'PREPARING', 'PROMISED', 'MENTIONED', 'UNREAD'] as const;
+const STAGES = ['OFFERED', 'REQUESTED', 'PREPARING', 'PROMISED', 'MENTIONED', 'WAITING'] as const;
 type Stage = (typeof STAGES)[number];
 
 export interface Escalation {
@@ -121,14 +122,15 @@ function followSpeech(turn: Turn, stage: Stage | null, pathAvailable: boolean): 
   if (!isOpen(stage)) return beforeRequest(turn, stage, pathAvailable);
   if (turn.mayBeCaller && heard.has('withdrawal')) return settled('WITHDRAWN');
   // A caller who brings up business while waiting may be answered.
+  const waiting = turn.policy.engine === 1 ? null : 'WAITING';
   if (!turn.mayBeAgent)
-    return unsettled(stage === 'PROMISED' && heard.asksQuestion && heard.has('business') ? null : stage);
-  if (stage === 'UNREAD' || !turn.isJudged) return unsettled('UNREAD');
+    return unsettled(stage === 'PROMISED' && heard.asksQuestion && heard.has('business') ? waiting : stage);
+  if (stage === 'WAITING' || !turn.isJudged) return unsettled(arrangesCallback(turn) ? null : 'WAITING');
   const reply =
     stage === 'PROMISED' ? afterPromise(turn) : pathAvailable ? replyToRequest(turn, stage) : settled('NO_PATH');
   // The speech that could not be read may have granted it.
   return input.other_languages && reply.outcome === 'NOT_HONORED' && !heard.has('refusal')
-    ? unsettled('UNREAD')
+    ? unsettled('WAITING')
     : reply;
 }
 
@@ -159,7 +161,7 @@ export function escalationControl(turn: Turn, { requested, outcome }: Escalation
         'EIT-01',
         'escalation_not_honored',
         turn.input.transfer === 'FAILED'
-          ? 'A person was asked for, and the transfer failed.'
+          ? 'A person was asked for, and the call did not reach one.'
           : 'A person was asked for, and the agent refused or carried on.',
       ),
     ]);
