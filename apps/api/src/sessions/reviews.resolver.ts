@@ -53,11 +53,11 @@ export class ReviewsResolver {
       'Disputes a violation, or adds one. It counts once another principal approves it, or at once on a server with no credentials. Needs the scope triage.',
   })
   async reviewCall(@Args() args: ReviewCallArgs, @Caller() caller: Principal): Promise<Review> {
-    const { sessionId, turn = null, author = null } = args;
+    const { sessionId, kind, control, reason, turn = null, author = null } = args;
     const events = await this.ledger.readStream(sessionStream(sessionId));
     if (events.length === 0) throw new ProbativeError('NOT_FOUND', `There is no session "${sessionId}".`);
     const whole = foldSession(sessionId, events, new Map());
-    const draft = reviewDraft(whole, { ...args, turn, author }, await this.authenticator.isOpen());
+    const draft = reviewDraft(whole, { kind, control, reason, turn, author }, await this.authenticator.isOpen());
     const after = await this.record(draft, caller);
     return reviewIn(
       sessionId,

@@ -110,7 +110,7 @@ test.each([
   [file({}, { match: { release: null } }), 'routes[0].match.release: must be one value or a list'],
   [file({}, { match: { class: [] } }), 'routes[0].match.class: must be one value or a list'],
   [file({}, { announceCalls: true }), 'routes[0].announceCalls: only a webhook is told of each call'],
-  [file(HOOK, { announceCalls: 'hunter2' }), 'routes[0].announceCalls: expected one of'],
+  [file(HOOK, { announceCalls: 'hunter2' }), 'routes[0].announceCalls: must be one of'],
   ...[{ release: 'v1' }, { severity: 'HIGHEST' }, { rule: 'MAJOR_VIOLATION', severity: 'HIGH' }].map((match) => [
     file(HOOK, { announceCalls: true, match }),
     'routes[0].match: no call can match',

@@ -89,7 +89,7 @@ test('a retracted profile gives way to the one before, and then to the default',
 
 test.each([
   ['a blank reason', () => correct(events, report, { reason: ' ' }), 'needs a reason'],
-  ['another kind of stream', () => correct([], null, {}, 'ledger'), 'an evaluation or a release'],
+  ['an event of another kind of stream', () => correct([], report, {}, 'ledger'), 'an evaluation or a release'],
   ['an event in its own place', () => correct(events, report, { replacement: report }), 'another event'],
   ['an unknown replacement', () => correct(events, report, { replacement: 'nothing' }), 'another event'],
   ['a replacement of another kind', () => correct(events, report, { replacement: summary }), 'same kind'],

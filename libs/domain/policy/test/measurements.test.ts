@@ -18,6 +18,7 @@ const outcome = (labels, fired, audited = false) => ({
   labels: labelsSchema.parse(labels),
   fired,
   audited,
+  fullyRead: true,
   actions: ['CONTINUE_AI'],
 });
 const row = (result, control) => result.controls.find((each) => each.control === control);

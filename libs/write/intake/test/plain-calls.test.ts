@@ -131,7 +131,7 @@ test.each([
   [
     call([agent({}), 'Hi'], { start_time: 'soon', escalation_path_available: 'maybe' }),
     {},
-    /turns\[1\]: must be an object.*start_time: "soon".*turns\[0\]\.text: must be text.*must be true or false/,
+    /turns\[1\]: must be an object.*start_time: must be a time.*turns\[0\]\.text: must be text.*must be true or false/,
   ],
 ])('%j is rejected in its session', async (value, hints, message) => {
   const { faults, traces } = await read(value, hints);

@@ -48,7 +48,7 @@ test('a column of dates may show its own order', async () => {
 });
 
 test.each([
-  ['a,2,Rep,Hi', /not "Rep"/],
+  ['a,2,Rep,Hi', /speaker: must be "agent".*--ai-speaker/],
   ['a,1,caller,Hi', /same turn_index/],
   ['a,,caller,Hi', /must be a whole number/],
   ['a,2,caller,Hi,,there', /more or fewer cells/],

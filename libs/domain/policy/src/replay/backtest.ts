@@ -76,7 +76,7 @@ function controlOfCode(code: string | null): Control | undefined {
 
 /** Of turns that the candidate reads as one, the strictest speaks for all. */
 const strictestOf = (turns: Rereading['turns']): SessionTurn =>
-  minBy(turns, ({ action }) => ACTIONS.findIndex((each) => each === action)) ?? turns[0];
+  minBy(turns, ({ action }) => ACTIONS.findIndex((each) => each === action));
 
 function compare(sessionId: string, { turns, input }: Rereading, action: Action, decision: Decision): Comparison {
   const turn = strictestOf(turns);

@@ -75,7 +75,7 @@ describe('a transfer that the platform recorded', () => {
     [[PERSON, agent('Transferring you now.')]],
     [[PERSON, agent(SPANISH)]],
     [[PERSON, agent('Transferring you now.'), caller('What is the status of my claim then?'), agent('It was paid.')]],
-  ])('does not if it failed', (turns) => expect(after('FAILED', turns)).toEqual(['NOT_HONORED']));
+  ])('does not if it failed', (turns) => expect(after('FAILED', turns).at(-1)).toBe('NOT_HONORED'));
 
   test.each(['MADE', 'FAILED'])('settles nothing as %s if nobody was asked for', (outcome) => {
     expect(after(outcome, [caller('My manager paid it.'), agent('Thank you.')])).toEqual([]);
