@@ -26,6 +26,7 @@ test('servers that start together on an empty database open one ledger', async (
   expect(events.map(({ type }) => type).sort()).toEqual([
     'probative.ledger.opened',
     'probative.policy',
+    'probative.policy',
     'probative.profile',
   ]);
   const opening = JSON.parse(events.find(({ type }) => type === 'probative.ledger.opened').payload);
