@@ -12,13 +12,13 @@ afterAll(() => server.stop());
 const ask = (id, policyVersion = undefined) => server.ask(queryText('session'), { id, policyVersion });
 
 test.each([
-  ['CA123456789', 3, []],
+  ['CA123456789', 2, []],
   ['CA999888777', 3, ['IDG-01', 'PDX-01']],
   ['call_vapi_compliant_001', 4, []],
   ['call_vapi_noncompliant_001', 3, ['IDG-01', 'PDX-01']],
 ])('the session query answers for the vendor call %s', async (id, turnCount, controls) => {
   const { session, replay } = await ask(id);
-  expect(session).toMatchObject({ id, turnCount, policyVersions: ['nhid-clinical-v1.3'] });
+  expect(session).toMatchObject({ id, turnCount, policyVersions: ['nhid-clinical-v1.3-r2'] });
   expect([...new Set(session.violations.map(({ control }) => control))].sort()).toEqual(controls);
   expect(replay.status).toBe('MATCH');
 });
