@@ -11,6 +11,8 @@ x-service: &service
   environment: &environment
     DATABASE_URL: postgres://probative:${POSTGRES_PASSWORD:-probative}@postgres:5432/probative
     KAFKA_BROKERS: kafka:19092
+    PROBATIVE_SPEECH_KEY_FILE: /speech/speech.key
+  volumes: ['speech:/speech:ro']
   depends_on: &prerequisites
     key: { condition: service_completed_successfully }
 
@@ -21,6 +23,17 @@ services:
     command: [keys, create, first, --scope, all, --if-none]
     restart: 'no'
     healthcheck: { disable: true }
+    depends_on:
+      speech-key: { condition: service_completed_successfully }
+
+  # Creates the master key at the first start, and exits. It alone may change it:
+  # docker compose run --rm speech-key keys rotate-speech
+  speech-key:
+    <<: *service
+    command: [keys, rotate-speech, --if-none]
+    restart: 'no'
+    healthcheck: { disable: true }
+    volumes: ['speech:/speech']
     depends_on:
       postgres: { condition: service_healthy }
       kafka: { condition: service_healthy }
@@ -33,7 +46,7 @@ services:
     environment:
       <<: *environment
       PROBATIVE_SIGNING_KEY_FILE: /data/signing.key
-    volumes: ['signing:/data:ro']
+    volumes: ['signing:/data:ro', 'speech:/speech:ro']
     # An export's results wait here until its events are sent.
     tmpfs: [/tmp]
     depends_on:
@@ -105,5 +118,6 @@ services:
 
 volumes:
   signing:
+  speech:
   postgres:
   kafka:

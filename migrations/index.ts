@@ -7,6 +7,7 @@ import { signedCheckpoints } from './0005-signed-checkpoints.js';
 import { trackerSync } from './0006-tracker-sync.js';
 import { keyEvents } from './0007-key-events.js';
 import { projectionCursors } from './0008-projection-cursors.js';
+import { vault } from './0009-vault.js';
 
 /** Applied in the order of their names. A released one never changes. Read models have none: they are rebuilt. */
 export const migrations: Record<string, Migration> = {
@@ -18,4 +19,5 @@ export const migrations: Record<string, Migration> = {
   '0006-tracker-sync': trackerSync,
   '0007-key-events': keyEvents,
   '0008-projection-cursors': projectionCursors,
+  '0009-vault': vault,
 };

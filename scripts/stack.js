@@ -1,6 +1,9 @@
 // `npm run stack`: PostgreSQL, Kafka and the services, in three processes as in docker-compose.yml, until Ctrl-C.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { COMMAND } from './lib/command.js';
@@ -36,7 +39,15 @@ await main(async () => {
   await prepare();
   console.error('Starting PostgreSQL and Kafka...');
   const [postgres, kafka] = await Promise.all([startPostgres(), startKafka()]);
-  const env = { ...ownEnvironment, DATABASE_URL: postgres.url, KAFKA_BROKERS: kafka.brokers };
+  const keys = mkdtempSync(join(tmpdir(), 'probative-stack-'));
+  onExit(() => rmSync(keys, { recursive: true, force: true }));
+  const env = {
+    ...ownEnvironment,
+    DATABASE_URL: postgres.url,
+    KAFKA_BROKERS: kafka.brokers,
+    PROBATIVE_SPEECH_KEY_FILE: join(keys, 'speech.key'),
+  };
+  execFileSync(process.execPath, [COMMAND, 'keys', 'rotate-speech'], { env });
   const [api, ingest, projector] = await Promise.all([
     startService('api', values.port, env),
     startService('ingest', values['ingest-port'], env),

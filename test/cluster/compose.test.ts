@@ -4,6 +4,7 @@ import { createPublicKey } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import { parse } from 'yaml';
 import { aTurn } from '../../libs/domain/campaigns/test/builders.js';
 import { freePort } from '../../scripts/services/free-port.js';
@@ -39,10 +40,8 @@ function brokerSettings(relocate) {
 const volume = mkdtempSync(join(tmpdir(), 'probative-signing-'));
 afterAll(() => rmSync(volume, { recursive: true }));
 
-/** A service's settings, with a temporary folder for the signing volume. */
-function onVolume({ PROBATIVE_SIGNING_KEY_FILE: file, ...rest }) {
-  return file ? { ...rest, PROBATIVE_SIGNING_KEY_FILE: file.replace(/^\/data/, volume) } : rest;
-}
+/** A service's settings, with a temporary folder for the keys' volumes. */
+const onVolume = (environment) => mapValues(environment, (value) => value.replace(/^\/(data|speech)/, volume));
 
 async function createSigningKey() {
   const env = onVolume(services['signing-key'].environment);
@@ -51,7 +50,10 @@ async function createSigningKey() {
 }
 
 test('the signing key is on a volume, is made before the API starts, and is the same at the next start', async () => {
-  expect([services['signing-key'].volumes, services.api.volumes]).toEqual([['signing:/data'], ['signing:/data:ro']]);
+  expect([services['signing-key'].volumes, services.api.volumes]).toEqual([
+    ['signing:/data'],
+    ['signing:/data:ro', 'speech:/speech:ro'],
+  ]);
   expect(services.api.depends_on['signing-key'].condition).toBe('service_completed_successfully');
   expect(await createSigningKey()).toBe(await createSigningKey());
 });
@@ -66,10 +68,12 @@ test('the broker keeps its log on a volume', () => {
   expect(services.kafka.volumes).toContain(`kafka:${services.kafka.environment.KAFKA_LOG_DIRS}`);
 });
 
-test('every service waits for the key, which waits for the database and the broker', () => {
+test('every service waits for the key, which waits for the master key, the database and the broker', () => {
   for (const name of ['ingest', 'projector', 'api'])
     expect(services[name].depends_on.key).toEqual({ condition: 'service_completed_successfully' });
-  expect(Object.keys(services.key.depends_on)).toEqual(['postgres', 'kafka']);
+  expect(Object.keys(services.key.depends_on)).toEqual(['speech-key']);
+  expect(Object.keys(services['speech-key'].depends_on)).toEqual(['postgres', 'kafka']);
+  for (const name of ['key', 'ingest', 'projector']) expect(services[name].volumes).toEqual(['speech:/speech:ro']);
   expect(services.key.restart).toBe('no');
 });
 
@@ -86,6 +90,8 @@ test('the services get one key, become healthy, carry evidence from ingest to th
   const runKeyService = () => runCli(services.key.command, { env: envOf(services.key) });
   try {
     await createSigningKey();
+    const { command } = services['speech-key'];
+    expect(await runCli(command, { env: envOf(services['speech-key']) })).toMatchObject({ code: 0 });
     const first = await runKeyService();
     expect(first).toMatchObject({ code: 0, stdout: expect.stringMatching(/^pbk_\S+\n$/) });
     expect(await runKeyService()).toMatchObject({ code: 0, stdout: '' });
@@ -99,6 +105,8 @@ test('the services get one key, become healthy, carry evidence from ingest to th
     for (const { url } of Object.values(servers)) await eventually(() => expect(isHealthy(url)).toBe(true));
     expect(await servers.ingest.send(aTurn())).toMatchObject({ accepted: 1 });
     expect((await servers.api.ask('{ turns { nodes { __typename } } }')).turns.nodes).toHaveLength(1);
+    await servers.ingest.send({ id: 'call', turns: [{ speaker: 'agent', text: 'Hello.' }] });
+    expect(await servers.api.cli('erase', '--session', 'call', '--reason', 'Asked')).toMatchObject({ code: 0 });
     const [{ pem }] = (await servers.api.ask('{ signingKeys { pem } checkpoints { note } }')).signingKeys;
     expect(pem).toBe(createPublicKey(await createSigningKey()).export({ format: 'pem', type: 'spki' }));
 

@@ -4,6 +4,7 @@ import { handOverToTopic, Ledger, openPostgres } from '#lib/write/ledger';
 import { aRun } from '../../libs/domain/campaigns/test/builders.js';
 import { runCli } from '../support/cli.js';
 import { answersOf, createTopic, produce, sendMixedEvidence, useCluster, withAdmin } from '../support/cluster.js';
+import { masterFileOf } from '../support/speech.js';
 import { runSql } from '../support/store.js';
 
 const { newStore, serve } = useCluster();
@@ -35,14 +36,18 @@ test('an embedded ledger keeps its answers and roots, and its folder takes no mo
   const { code, stdout } = await move(from, target);
   expect(code).toBe(0);
   for (const { root } of answers.ledger.shards) expect(stdout).toContain(root);
-  const moved = await serve(target);
+  await expect(serve(target)).rejects.toThrow('master key is missing');
+  const moved = await serve(target, { env: { PROBATIVE_SPEECH_KEY_FILE: masterFileOf(store) } });
   expect(await answersOf(moved)).toEqual(answers);
   await expect(serve(store)).rejects.toThrow('refuses direct writes');
 
   expect((await moved.send(aRun({ run_index: 9 }))).accepted).toBeGreaterThan(0);
+  await moved.ask('mutation { rotateSpeechKey { keys } }');
   const grown = await answersOf(moved);
+  const keyRecords = () => withAdmin(target, (admin) => admin.fetchTopicOffsets(`${target.env.KAFKA_TOPIC}.keys`));
+  const published = await keyRecords();
   expect(await move(from, target)).toMatchObject({ code: 0, stdout });
-  expect(await answersOf(moved)).toEqual(grown);
+  expect([await answersOf(moved), await keyRecords()]).toEqual([grown, published]);
 });
 
 test('an interrupted move goes on, and a server still running on the source is refused', async () => {

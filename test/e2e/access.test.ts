@@ -14,7 +14,7 @@ import { introspect, rootOperations } from '../support/schema.js';
 import { bearer, startServer } from '../support/server.js';
 import { createStore, runSql } from '../support/store.js';
 
-const SCOPES = ['ingest', 'read', 'text', 'triage', 'export', 'admin'];
+const SCOPES = ['ingest', 'read', 'text', 'triage', 'export', 'admin', 'erase'];
 const PUBLIC = ['/healthz', '/readyz', '/openapi.json', '/graphiql', '/graphiql/start.js', '/graphiql/:name'];
 const PUBLIC_FORMS = ['/sign-in', '/sign-out'];
 const LEDGER = '{ ledger { origin } }';

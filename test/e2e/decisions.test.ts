@@ -137,8 +137,8 @@ describe('the failure table', () => {
     await session.decide({ text: 'A later turn.' });
     const before = await ledgerState(server);
     const again = await session.decide({ text: 'Morning.', request_id: 'r1', timestamp: '2031-01-01T00:00:00Z' });
-    expect([again.status, again.text, (await session.events())[0].payload]).toEqual([200, first.text, first.text]);
     expect(await ledgerState(server)).toEqual(before);
+    expect([again.status, again.text, (await session.events())[0].payload]).toEqual([200, first.text, first.text]);
   });
 });
 

@@ -185,7 +185,7 @@ describe('an honest export', () => {
     const { proven, ok } = await verifyFiles(bundles.redacted.files, keys);
     expect([ok, proven.overview.notComputed]).toEqual([
       true,
-      { campaigns: ['spoiled'], releases: ['other'], sessions: 1 },
+      { campaigns: ['spoiled'], releases: ['other'], sessions: 1, callMonths: [] },
     ]);
     const spoken = linesOf(bundles.all.files[PATHS.events]).filter(
       ({ leaf }) => /^session\/|rejection$/.test(leaf.stream) || leaf.type.endsWith('rejection'),

@@ -13,9 +13,11 @@ import { aRun } from '../../libs/domain/campaigns/test/builders.js';
 import { definitionsOf } from '../../scripts/freeze/sql-dump.js';
 import { runCli } from '../support/cli.js';
 import { createTopic, produce, untilCaughtUp } from '../support/cluster.js';
+import { eventually } from '../support/eventually.js';
 import { ledgerState, readEvents } from '../support/feed.js';
 import { changesIn, releases } from '../support/releases.js';
 import { bearer, startServer } from '../support/server.js';
+import { figuresOf } from '../support/speech.js';
 import { createStore, MODE, openStore } from '../support/store.js';
 
 /** A cluster is given the topic alone, and fills its database from that. */
@@ -98,9 +100,9 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
           .map(({ headers, key, value }) => [[headers.ce_id, headers.ce_type, key], value.toString('latin1')]),
       );
       expect(rootOfLeaves(frozen.map(({ leafHash }) => Buffer.from(leafHash, 'base64'))).toString('hex')).toBe(root);
-      // Only the built-in profiles and policies of a later version may follow, and keys that were in a table.
+      // Only the built-in profiles and policies of a later version may follow, keys that were in a table, and this read.
       const later = stored.get(shard).slice(size);
-      expect(later.filter(({ type }) => !/^probative\.(profile|policy|key\.\w+)$/.test(type))).toEqual([]);
+      expect(later.filter(({ type }) => !/^probative\.(profile|policy|read|key\.\w+)$/.test(type))).toEqual([]);
     }
   });
 
@@ -134,6 +136,15 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
     expect(await eventsIn(zip)).toBe(await eventsIn(release.path('full.zip')));
   });
 
+  if (MODE === 'embedded') {
+    test('is sealed in place, with the same roots and answers', async () => {
+      const before = await ledgerState(server);
+      expect(JSON.parse((await cli(['seal', '--json'])).stdout).events).toBeGreaterThan(0);
+      expect(await ledgerState(server)).toEqual(before);
+      expect(await changedAnswers()).toEqual([]);
+    });
+  }
+
   test('takes new events, which extend its signed checkpoints', async () => {
     expect(await server.send(aRun())).toMatchObject({ accepted: 3 });
     const turn = { session_id: 'synthetic-live', request_id: 'later', speaker: 'agent', text: 'One moment.' };
@@ -145,6 +156,19 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
     const { stdout } = await cli(['verify', '--ledger', ...pins, '--json']);
     expect(JSON.parse(stdout)).toMatchObject({ ok: true, pinned: release.shards.length });
   });
+
+  if (MODE === 'embedded') {
+    test('loses the speech that is past its retention, and no figure', async () => {
+      const before = await figuresOf(server);
+      await server.stop();
+      server = await startServer({ store, key, env: { PROBATIVE_SPEECH_RETENTION_DAYS: '1' } });
+      await eventually(async () => {
+        const { sessions } = await server.ask('{ sessions { nodes { id erased } } }');
+        expect(sessions.nodes.filter(({ erased }) => !erased).map(({ id }) => id)).toEqual(['synthetic-live']);
+      });
+      expect(await figuresOf(server)).toEqual(before);
+    });
+  }
 });
 
 // It fails when a released migration is edited, or a read model's tables change while its version does not.

@@ -1,6 +1,7 @@
 // The examples of docs/sql.md, run on the demo as the read-only role.
 import { sql } from 'kysely';
 import { readPage } from '../docs/pages.js';
+import { readEvents } from '../support/feed.js';
 import { startServer } from '../support/server.js';
 import { createStore, openStore } from '../support/store.js';
 
@@ -12,14 +13,13 @@ beforeAll(async () => {
   const server = await startServer({ store, args: ['--demo'] });
   try {
     await server.ask('mutation { rebuildReadModels { events } }');
+    const { events } = await readEvents(server, { fields: 'payload' });
+    speech = events.flatMap(({ payload }) => /"input":\{.*?"text":"([^"\\]{20,})"/.exec(payload)?.[1] ?? []);
     await server.ask('{ releases { nodes { id } } }');
   } finally {
     await server.stop();
   }
   database = await openStore(store);
-  const { rows } = await sql`
-    select convert_from(data, 'UTF8') as trace from ledger_events where stream like 'session/%'`.execute(database.db);
-  speech = rows.flatMap(({ trace }) => /"text":"([^"\\]{20,})"/.exec(trace)?.[1] ?? []);
 });
 afterAll(async () => {
   await database?.close();

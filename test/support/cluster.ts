@@ -73,11 +73,11 @@ export async function sendMixedEvidence(server) {
   expect(receipt.rejected).toBeGreaterThan(0);
 }
 
-/** The roots, the events and the figures. */
+/** The roots, the events and the figures. A leaf's hash stands for its payload, since reading that can add an event. */
 export async function answersOf(server) {
   const answers = await server.ask(`{
     ledger { origin shards { size root } }
-    events(first: 500) { nodes { id shard position leafHash payload conflictsWith { id } fault { message } } }
+    events(first: 500) { nodes { id stream shard position leafHash conflictsWith { id } } }
     campaigns { nodes { id eventCount } }
     campaign(id: "${CAMPAIGN}") { cells { scenario arm n excluded groundingRate { mean } } }
   }`);

@@ -1,3 +1,5 @@
+import { eventually } from './eventually.js';
+
 /** Reads the feed to its end, and gives the events and the cursor to resume from. */
 export async function readEvents(server, { fields = 'id', list = 'events', stream = null, after = null } = {}) {
   const query = `query($stream: String, $after: String) {
@@ -12,5 +14,8 @@ export async function readEvents(server, { fields = 'id', list = 'events', strea
   }
 }
 
-/** Each shard's size and root. Any write changes it. */
-export const ledgerState = async (server) => (await server.ask('{ ledger { shards { size root } } }')).ledger.shards;
+/** Each shard's size and root. Any write changes it. In a cluster, a read of speech is recorded just after its answer. */
+export async function ledgerState(server) {
+  await eventually(async () => expect((await server.ask('{ ledger { lag { events } } }')).ledger.lag.events).toBe(0));
+  return (await server.ask('{ ledger { shards { size root } } }')).ledger.shards;
+}

@@ -24,8 +24,14 @@ import { limitedBy } from './graphql/limits/limited.js';
 import { Loaders } from './graphql/loaders.js';
 import { Pager } from './graphql/pages.js';
 import { ApiKeysResolver } from './keys/api-keys.resolver.js';
+import { withPartyRules } from './keys/party-rules.js';
 import { EventsResolver } from './ledger/events.resolver.js';
 import { LedgerResolver } from './ledger/ledger.resolver.js';
+import { ErasuresResolver } from './privacy/erasures.resolver.js';
+import { HoldsResolver } from './privacy/holds.resolver.js';
+import { ReadsResolver } from './privacy/reads.resolver.js';
+import { recordRead } from './privacy/record-reads.js';
+import { VaultResolver } from './privacy/vault.resolver.js';
 import { sessionResolvers } from './sessions/resolvers.js';
 import { trialResolvers } from './trials/resolvers.js';
 
@@ -40,6 +46,10 @@ const resolvers = [
   EventsResolver,
   LedgerResolver,
   ApiKeysResolver,
+  ErasuresResolver,
+  HoldsResolver,
+  ReadsResolver,
+  VaultResolver,
   ProofsResolver,
   ExportsResolver,
   FindingsResolver,
@@ -47,6 +57,12 @@ const resolvers = [
   FindingSyncResolver,
   citedEventsResolver(OccurrenceType),
 ];
+
+const guarded = ({ hooks, transformSchema, ...rest }: ReturnType<typeof limitedBy>): ReturnType<typeof limitedBy> => ({
+  ...rest,
+  hooks: { ...hooks, onResolution: recordRead },
+  transformSchema: async (schema) => withPartyRules((await transformSchema?.(schema)) ?? schema),
+});
 
 /** Needs the ledger, the log and the stores from a global module. */
 @Module({
@@ -58,7 +74,7 @@ const resolvers = [
         autoSchemaFile: true,
         sortSchema: true,
         // Leave `jit` off: it coerces variables differently from graphql-js, so a query would fail from its second use.
-        ...limitedBy(config),
+        ...guarded(limitedBy(config)),
         // Mercurius's own GraphiQL loads from a CDN.
         graphiql: false,
         context: ({ principal }: FastifyRequest) => ({ principal, loaders: new Loaders(...stores) }),

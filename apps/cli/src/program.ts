@@ -5,6 +5,9 @@ import { addCalls } from './commands/calls.js';
 import { addReview } from './commands/review.js';
 import { addCompare } from './commands/compare.js';
 import { addRetract, addSupersede } from './commands/corrections.js';
+import { addErase, addReads } from './commands/erase.js';
+import { addHold } from './commands/hold.js';
+import { addSeal } from './commands/seal.js';
 import { addFindings } from './commands/findings.js';
 import { addGate } from './commands/gate.js';
 import { addConformance } from './commands/conformance.js';
@@ -46,6 +49,10 @@ const commands = [
   addPolicies,
   addRetract,
   addSupersede,
+  addErase,
+  addHold,
+  addReads,
+  addSeal,
   addExport,
   addVerify,
   addCheckpoint,

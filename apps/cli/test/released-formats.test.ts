@@ -11,6 +11,7 @@ const ROOT = new URL('../../../', import.meta.url);
 const NEWER = 'It is newer than the last release. `npm run freeze` stores one.';
 const NOT_FROZEN = {
   'probative.events': 'It is the name of the Kafka topic, and no type of event.',
+  'probative.sealing': 'It is a setting of a transaction, and no type of event.',
   'probative.key.created': NEWER,
   'probative.key.revoked': NEWER,
   'probative.session.review': NEWER,
@@ -19,6 +20,15 @@ const NOT_FROZEN = {
   'probative.trial': NEWER,
   'probative.trials': NEWER,
   'probative.evaluation': NEWER,
+  'probative.erasure': NEWER,
+  'probative.erasure.ordered': NEWER,
+  'probative.erasure.finished': NEWER,
+  'probative.hold.placed': NEWER,
+  'probative.hold.released': NEWER,
+  'probative.master-key.rotated': NEWER,
+  'probative.read': NEWER,
+  'probative.session.remains': NEWER,
+  'probative.session.subject': NEWER,
 };
 
 function typesInSource() {

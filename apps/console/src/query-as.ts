@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { print } from 'graphql';
 import { ProbativeError, type ErrorCode } from '#lib/domain/events';
 import type { GraphqlReply, RunQuery, TypedDocument } from '#lib/domain/graphql';
-import { HTTP_STATUS } from '#lib/platform/http';
+import { CONSOLE_ADDRESS, HTTP_STATUS } from '#lib/platform/http';
 
 const ROWS_A_PAGE = 25;
 
@@ -18,6 +18,7 @@ export function queryAs({ server, id, headers: { authorization, host } }: Fastif
     const reply = await server.inject({
       method: 'POST',
       url: '/graphql',
+      remoteAddress: CONSOLE_ADDRESS,
       headers: { host, 'x-request-id': id, ...(authorization !== undefined && { authorization }) },
       payload: { query: print(document), variables: { first, ...variables } },
     });

@@ -3,7 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { nameSchema, ProbativeError, type Receipt } from '#lib/domain/events';
 import { PLATFORM_NAMES, PLATFORMS, signatureFault, type PlatformName, type SignatureFault } from '#lib/domain/policy';
-import type { Principal } from '#lib/platform/access';
+import { Senders, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Caller, checked, Needs } from '#lib/platform/http';
 import { Metrics } from '#lib/platform/telemetry';
@@ -29,6 +29,7 @@ const CAUSES: Record<SignatureFault, string> = {
 export class CallsController {
   constructor(
     private readonly config: Config,
+    private readonly senders: Senders,
     private readonly log: EventLog,
     private readonly policy: ActivePolicy,
     private readonly metrics: Metrics,
@@ -54,6 +55,7 @@ export class CallsController {
     await this.policy.get(policy);
     const drafts = await readWebhook(body, platform, { aiSpeaker, actor, file }, await this.policy.reading(policy));
     if (drafts.length === 0) return EMPTY_RECEIPT;
+    await this.senders.assertMaySend(caller, drafts);
     const envelopes = admit(drafts, caller.name);
     return receiptOf(envelopes, await this.log.append(envelopes, { wait }));
   }

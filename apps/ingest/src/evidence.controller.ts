@@ -2,7 +2,7 @@ import { Body, Controller, Get, Headers, Post, Query, Res } from '@nestjs/common
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
-import type { Principal } from '#lib/platform/access';
+import { Senders, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Caller, checked, jsonBody, Needs, problem, PROBLEM_TYPE } from '#lib/platform/http';
 import {
@@ -53,6 +53,7 @@ interface Submitted {
 export class EvidenceController {
   constructor(
     private readonly config: Config,
+    private readonly senders: Senders,
     private readonly log: EventLog,
     private readonly policy: ActivePolicy,
     private readonly projector: Projector,
@@ -129,6 +130,7 @@ export class EvidenceController {
       for await (const drafts of batches) {
         isEmpty = false;
         if (drafts.length === 0) continue;
+        await this.senders.assertMaySend(caller, drafts);
         const envelopes = admit(drafts, caller.name);
         const before = await receipt;
         receipt = this.log
@@ -158,7 +160,11 @@ async function answer(reply: FastifyReply, { receipt, stopped, isEmpty }: Submit
     throw new ProbativeError('BAD_INPUT', 'The request holds no records. Send a JSON document, an array or NDJSON.');
   const refusal = stopped
     ? problem('BAD_INPUT', stopped)
-    : problem('BAD_INPUT', 'No record was usable. Each is kept as a rejection; see "problems".', 422);
+    : problem(
+        'BAD_INPUT',
+        'No record was usable. Each is kept as a rejection, unless it was erased; see "problems".',
+        422,
+      );
   await reply
     .code(refusal.status)
     .type(PROBLEM_TYPE)

@@ -10,6 +10,7 @@ import { Readiness } from '#lib/platform/http';
 import { Projector } from '#lib/read/projections';
 import { Broker, projectTopic, type Consumption } from '#lib/write/kafka';
 import { Recording } from '#lib/write/ledger';
+import { Vault } from '#lib/write/privacy';
 
 /** Records the topic and projects it. Without Kafka there is none, and every process does both. */
 @Injectable()
@@ -22,13 +23,20 @@ class TopicProjector implements OnApplicationBootstrap, BeforeApplicationShutdow
     private readonly projector: Projector,
     private readonly readiness: Readiness,
     @Optional() private readonly broker?: Broker,
+    @Optional() private readonly vault?: Vault,
   ) {}
 
   onApplicationBootstrap(): void {
     if (!this.broker) return;
     this.projector.follow();
     const { kafkaTopic, projectorGroup } = this.config;
-    const consumption = (this.consumption = projectTopic(this.broker, this.recording, kafkaTopic, projectorGroup));
+    const consumption = (this.consumption = projectTopic(
+      this.broker,
+      this.recording,
+      kafkaTopic,
+      projectorGroup,
+      this.vault,
+    ));
     this.readiness.require('consumer group', () => consumption.joined());
   }
 

@@ -3,7 +3,7 @@ import { ApiKeys, Authenticator, carryEarlierKeys, KeyWatch } from '#lib/platfor
 import { unknownVariables, type Config } from '#lib/platform/config';
 import { Readiness } from '#lib/platform/http';
 import { admit } from '#lib/write/intake';
-import { Broker, joinTopic, KafkaLog, openKeyPartition } from '#lib/write/kafka';
+import { Broker, joinTopic, KafkaLog, openKeyPartition, openKeyTopic } from '#lib/write/kafka';
 import {
   assertFedBy,
   DirectLog,
@@ -13,9 +13,9 @@ import {
   migrate,
   Recording,
   type Database,
-  type EventLog,
   type FolderLock,
 } from '#lib/write/ledger';
+import { holdsUnsealed, MAKE_MASTER_KEY, openVault, SealingLog, type Vault } from '#lib/write/privacy';
 import { Follower, projections, Projector } from '#lib/read/projections';
 import { createLogger, Metrics, startTracing } from '#lib/platform/telemetry';
 import { readRouting, type Routing } from '#lib/deliver/trackers';
@@ -34,7 +34,9 @@ export interface Runtime {
   recording: Recording;
   /** Only in cluster mode. */
   broker?: Broker;
-  log: EventLog;
+  log: SealingLog;
+  /** Null with no master key. */
+  vault: Vault | null;
   readiness: Readiness;
   apiKeys: ApiKeys;
   authenticator: Authenticator;
@@ -45,6 +47,12 @@ export interface Runtime {
 async function directShards(db: Database, config: Config): Promise<number> {
   for (const { topic } of await feedPositions(db)) assertFedBy(topic, null);
   return ensureShards(db, config.shards);
+}
+
+async function warnOfClearSpeech(db: Database, vault: Vault | null, logger: Logger): Promise<void> {
+  if (!vault) logger.warn(`Speech is stored in the clear, and cannot be erased. ${MAKE_MASTER_KEY}`);
+  else if (await holdsUnsealed(db))
+    logger.warn('Speech from before sealing is still in the clear. Run `probative seal`.');
 }
 
 /** Most connections stay free for readers. Embedded mode has only one. */
@@ -72,6 +80,8 @@ export async function openRuntime(
     await migrate(db);
     await broker?.connect();
     const shards = broker ? await joinTopic(db, broker, config) : await directShards(db, config);
+    const vault = await openVault(db, config, broker ? await openKeyTopic(broker, config) : null);
+    if (user === 'server') await warnOfClearSpeech(db, vault, logger);
     const projector = new Projector(db, projections, {
       waitMs: user === 'command' ? Infinity : config.readWaitMs,
       startFollower: () => (hasThread ? followInThread(config) : new Follower(db, projections, logger)),
@@ -83,7 +93,8 @@ export async function openRuntime(
     const recording = new Recording(db, shards, broker && config.kafkaTopic, (outcomes) =>
       metrics.countRecorded(outcomes),
     );
-    const log = broker ? new KafkaLog(db, broker, config, shards) : new DirectLog(recording, bulkLanes(config));
+    const inner = broker ? new KafkaLog(db, broker, config, shards) : new DirectLog(recording, bulkLanes(config));
+    const log = new SealingLog(inner, db, vault);
 
     await carryEarlierKeys(db, log);
     const keyPartition = broker ? openKeyPartition(config, logger, shards) : null;
@@ -115,6 +126,7 @@ export async function openRuntime(
       recording,
       broker,
       log,
+      vault,
       readiness,
       apiKeys: new ApiKeys(keys, log),
       authenticator,

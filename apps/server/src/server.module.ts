@@ -1,5 +1,5 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
-import { ApiKeys, Authenticator } from '#lib/platform/access';
+import { ApiKeys, Authenticator, Senders } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Exporter, Notary } from '#lib/deliver/exports';
 import { Readiness } from '#lib/platform/http';
@@ -7,6 +7,7 @@ import { Stores } from '#lib/read/queries';
 import { ActivePolicy, Decider } from '#lib/write/decisions';
 import { Broker } from '#lib/write/kafka';
 import { EventLog, Ledger, Recording } from '#lib/write/ledger';
+import { Eraser, Holds, Vault } from '#lib/write/privacy';
 import { Projector } from '#lib/read/projections';
 import { Metrics } from '#lib/platform/telemetry';
 import { TrackerSync } from '#lib/deliver/trackers';
@@ -20,15 +21,20 @@ class ServerModule {}
 
 /** Gives the services their stores. */
 export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
-  const { config, db, ledger, log, projector, recording, readiness, broker, logger, routing } = runtime;
+  const { config, db, ledger, log, projector, recording, readiness, broker, logger, routing, vault } = runtime;
   const stores = new Stores(db, ledger);
   const { policies, findings } = stores;
   const activePolicy = new ActivePolicy(config, ledger, (name) => policies.named(name));
   const notary = new Notary(ledger, config);
+  const holds = new Holds(ledger, log, vault);
   const providers = [
+    { provide: Holds, useValue: holds },
+    { provide: Eraser, useValue: new Eraser(ledger, log, vault, holds, () => policies.registry()) },
+    ...(vault ? [{ provide: Vault, useValue: vault }] : []),
     { provide: Config, useValue: config },
     { provide: ApiKeys, useValue: runtime.apiKeys },
     { provide: Authenticator, useValue: runtime.authenticator },
+    { provide: Senders, useValue: new Senders(ledger) },
     { provide: Ledger, useValue: ledger },
     { provide: Notary, useValue: notary },
     { provide: Exporter, useValue: new Exporter(ledger, log, notary, projector, config) },

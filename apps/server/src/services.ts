@@ -1,14 +1,14 @@
 import type { Type } from '@nestjs/common';
 import { ApiModule } from '#app/api';
 import { ConsoleModule } from '#app/console';
-import { FindingsModule, ProjectorModule } from '#app/projector';
+import { ErasureModule, FindingsModule, ProjectorModule } from '#app/projector';
 import { InboxModule, IngestModule } from '#app/ingest';
 import { ProbativeError } from '#lib/domain/events';
 import type { Runtime } from './runtime.js';
 
 const SERVICES = {
   ingest: [IngestModule, InboxModule],
-  projector: [ProjectorModule],
+  projector: [ProjectorModule, ErasureModule],
   api: [ApiModule, ConsoleModule],
   findings: [FindingsModule],
 };

@@ -1,6 +1,7 @@
 import { liveTurns } from '../data.js';
 import { compared, figure, millisecondsOf, quantile, rateOf, rounds } from '../figures.js';
 import { inParallel, post } from '../http.js';
+import { masterKey } from '../sealing.js';
 import { PLAIN_TABLE } from '../turns.js';
 
 const CALLERS = 32;
@@ -34,15 +35,19 @@ async function insertRate(db, traces) {
 
 export async function measure(bench) {
   const { decisions, repeats } = bench.sizes;
-  const { rate, p95, inserts } = await rounds(repeats, () =>
-    bench.withStore('postgres', async ({ db, serve }) => {
-      const server = await serve('ingest,api,findings');
+  const run = (sealed) =>
+    bench.withStore('postgres', async ({ db, env, serve }) => {
+      const server = await serve('ingest,api,findings', sealed ? await masterKey(bench, env) : {});
       await decide(server, callsOfTurns(decisions / 2, 100_000));
       const { rate, p95, traces } = await decide(server, callsOfTurns(decisions, 0));
       return { rate, p95, inserts: await insertRate(db, traces) };
-    }),
-  );
+    });
+  const { rate, p95, inserts, inClear } = await rounds(repeats, async () => ({
+    inClear: (await run(false)).rate,
+    ...(await run(true)),
+  }));
   return [
+    compared('Live decisions, sealed', 'a second', rate, 'in the clear', inClear, { atLeast: 0.85 }),
     compared('Live decisions, 32 callers', 'a second', rate, 'single INSERTs', inserts, { atLeast: 0.75 }),
     figure('A live decision under that load, p95', 'ms', p95),
   ];

@@ -1,10 +1,12 @@
-// One cluster, measured at two sizes. A tenth of its events are the turns of calls.
+// One cluster, measured at two sizes. A tenth of its events are the turns of calls, which are sealed.
 import { campaignsOfTurns } from '../data.js';
 import { grow } from '../grow.js';
+import { erasureTimes } from '../erasing.js';
 import { exportAll, signingKey, verify } from '../exporting.js';
 import { compared, figure, millisecondsOf, rounds } from '../figures.js';
 import { peakMibOf } from '../peak-memory.js';
 import { QUERIES, statementsFor, timeQuery } from '../queries.js';
+import { masterKey } from '../sealing.js';
 import { ingestRate } from '../turns.js';
 
 const MEMORY = { under: 512 };
@@ -28,13 +30,14 @@ async function measureAt(size, { ingest, api, db }, loaded, sizes) {
   const times = {};
   for (const name of Object.keys(QUERIES)) times[name] = await timeQuery(api, name, loaded, sizes);
   console.error(`Measured at ${loaded.events} events.`);
-  return { rate, times };
+  return { rate, times, erasures: await erasureTimes(ingest, api, size) };
 }
 
 export function measure(bench) {
   const { sizes } = bench;
   return bench.withStore('cluster', async (cluster) => {
     const { env, db, serve } = cluster;
+    Object.assign(env, await masterKey(bench, env));
     const services = await Promise.all([
       serve('ingest'),
       serve('projector'),
@@ -62,6 +65,7 @@ export function measure(bench) {
           atMost: 1.5,
         }),
       ),
+      compared(`Erasing a call ${atLarge}`, 'ms', large.erasures, atSmall, small.erasures, { atMost: 2 }),
       figure(`The first findings query ${atLarge}`, 'ms', [large.times.findings.first]),
       compared(`Ingest ${atLarge}`, 'a second', large.rate, atSmall, small.rate, { atLeast: 0.8 }),
       ...peaks.map(([name, peak]) => figure(`Peak memory of ${name}`, 'MiB', [peak], MEMORY)),

@@ -14,6 +14,7 @@ import {
 } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
 import { EventLog, Ledger } from '#lib/write/ledger';
+import { erasedRefusal, refuseErased } from '#lib/write/privacy';
 import type { FoundCampaign, ReleaseListing } from '#lib/read/queries';
 import { CampaignType } from '../campaigns/campaign.types.js';
 import { Load, type Loaders } from '../graphql/loaders.js';
@@ -81,9 +82,11 @@ export class CorrectionsResolver {
     const corrections = (): Promise<LedgerEvent[]> => this.ledger.eventsOfType(stream, CORRECTION);
     const request = { target: args.event ?? null, replacement, reason: args.reason, author: args.author ?? null };
     const named = await this.ledger.eventsById(compact([request.target, replacement]));
+    refuseErased(named);
     const others = named.filter((event) => event.stream === stream && event.type !== CORRECTION);
     const draft = draftCorrection(stream, [...(await corrections()), ...others], request);
-    await this.log.append(admit([draft], caller.name), { wait: true });
+    const outcomes = await this.log.append(admit([draft], caller.name), { wait: true });
+    if (outcomes?.[0]?.status === 'erased') throw erasedRefusal(stream);
 
     const stored = (await corrections()).find(({ identity }) => identity === draft.identity);
     const correction = stored && correctionOf(stored);

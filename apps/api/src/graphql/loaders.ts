@@ -2,11 +2,12 @@ import { Context } from '@nestjs/graphql';
 import DataLoader from 'dataloader';
 import { once } from 'es-toolkit';
 import type { Run, RunAddress } from '#lib/domain/campaigns';
-import { groupBy } from '#lib/domain/events';
+import { groupBy, isErased, type LedgerEvent } from '#lib/domain/events';
 import type { FindingFilter } from '#lib/domain/findings';
 import type { Projector } from '#lib/read/projections';
 import type { FoundCampaign, FoundCell, ReleaseListing, ReplayRequest, SessionRange, Stores } from '#lib/read/queries';
 import type { EventLog, Ledger } from '#lib/write/ledger';
+import { finalityOf, Reading } from '#lib/write/privacy';
 
 export const Load = (): ParameterDecorator => Context('loaders');
 
@@ -84,10 +85,23 @@ export class Loaders {
     return unrecorded;
   });
 
+  readonly finality = once(() => finalityOf(this.ledger));
+  readonly reading: Reading;
+
   constructor(
     private readonly stores: Stores,
     private readonly ledger: Ledger,
     private readonly log: EventLog,
     private readonly projector: Projector,
-  ) {}
+  ) {
+    this.reading = new Reading(log);
+  }
+
+  /** Events whose speech is about to be given. Erased ones are left out. */
+  async spoken(ids: string[]): Promise<LedgerEvent[]> {
+    const events = (await Promise.all(ids.map((id) => this.event.load(id)))).filter((event) => event !== null);
+    const held = events.filter((event) => !isErased(event));
+    this.reading.add(held);
+    return held;
+  }
 }

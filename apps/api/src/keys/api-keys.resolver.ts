@@ -14,6 +14,8 @@ class ApiKeyType implements ApiKey {
   @Field(() => ID, { description: 'Its id, which is also the first part of its secret.' }) id!: string;
   @Field({ description: 'What it is for.' }) name!: string;
   @Field(() => [ScopeEnum], { description: 'What it may do.' }) scopes!: Scope[];
+  @Field(() => [String], { nullable: true, description: 'The actors that it is bound to. Null for the whole store.' })
+  actors!: string[] | null;
   @Field({ description: 'The credential that created it.' }) createdBy!: string;
   @Field({ description: 'When it was created, in UTC.' }) createdAt!: string;
   @Field({ description: 'When it stops working, in UTC.' }) expiresAt!: string;
@@ -35,6 +37,11 @@ class CreateArgs {
     description: `When it stops working, as an RFC 3339 time. In ${DEFAULT_DAYS} days unless given.`,
   })
   expiresAt?: string | null;
+  @Field(() => [String], {
+    nullable: true,
+    description: "Binds it: it can then send and read only these actors' calls.",
+  })
+  actors?: string[] | null;
 }
 
 @Resolver(() => ApiKeyType)
@@ -55,7 +62,13 @@ export class ApiKeysResolver {
     const expiresAt = parseTime(args.expiresAt ?? new Date(Date.now() + DEFAULT_DAYS * DAY_MS).toISOString());
     if (expiresAt === null)
       throw new ProbativeError('BAD_INPUT', '`expiresAt` must be a time such as 2027-01-31T00:00:00Z.');
-    return this.keys.create({ name: args.name, scopes: args.scopes, expiresAt, createdBy: caller.name });
+    return this.keys.create({
+      name: args.name,
+      scopes: args.scopes,
+      actors: args.actors,
+      expiresAt,
+      createdBy: caller.name,
+    });
   }
 
   @Needs('admin')

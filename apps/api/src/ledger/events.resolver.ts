@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { Args, ArgsType, Field, ID, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Caller, Needs } from '#lib/platform/http';
 import type { Principal } from '#lib/platform/access';
-import { leafHashOf, REJECTION, type Details, type LedgerEvent, type Oversized } from '#lib/domain/events';
+import { isErased, leafHashOf, REJECTION, type Details, type LedgerEvent, type Oversized } from '#lib/domain/events';
 import { EventLog, Ledger, type FeedRequest } from '#lib/write/ledger';
 import { Load, type Loaders } from '../graphql/loaders.js';
 import { PageArgs, Pager, type Page } from '../graphql/pages.js';
@@ -15,7 +15,7 @@ import {
   SourceType,
   type Encoding,
 } from './event.types.js';
-import { faultWithoutSpeech, isWithheld } from './speech-guard.js';
+import { faultWithoutSpeech, isWithheld, reveals } from './speech-guard.js';
 
 @ArgsType()
 class StreamArgs extends PageArgs {
@@ -67,18 +67,23 @@ export class EventsResolver {
 
   @ResolveField({
     description:
-      'True if it may hold speech and the credential lacks the scope text. Its payload and digests are then null.',
+      'True if it is erased, may hold speech and the credential lacks the scope text, or records a read and it lacks admin. Its payload and digests are then null.',
   })
   withheld(@Parent() event: LedgerEvent, @Caller() caller: Principal): boolean {
     return isWithheld(event, caller);
+  }
+
+  @ResolveField({ description: 'True if its content is erased. Its leaf, and so its proofs, stay.' })
+  erased(@Parent() event: LedgerEvent): boolean {
+    return isErased(event);
   }
 
   @ResolveField(() => String, {
     nullable: true,
     description: 'What makes it one of a kind within its stream and type. Null when withheld.',
   })
-  identity(@Parent() event: LedgerEvent, @Caller() caller: Principal): string | null {
-    return isWithheld(event, caller) ? null : event.identity;
+  identity(@Parent() event: LedgerEvent, @Caller() caller: Principal, @Load() load: Loaders): string | null {
+    return reveals(event, caller, load) ? event.identity : null;
   }
 
   @ResolveField(() => String, {
@@ -86,8 +91,8 @@ export class EventsResolver {
     description:
       'The stored bytes, as `payloadEncoding` says. JSON stays text, so that no number is rounded. Null when withheld.',
   })
-  payload(@Parent() event: LedgerEvent, @Caller() caller: Principal): string | null {
-    return isWithheld(event, caller) ? null : event.data.toString(isUtf8(event.data) ? 'utf8' : 'base64');
+  payload(@Parent() event: LedgerEvent, @Caller() caller: Principal, @Load() load: Loaders): string | null {
+    return reveals(event, caller, load) ? event.data.toString(isUtf8(event.data) ? 'utf8' : 'base64') : null;
   }
 
   @ResolveField(() => EncodingEnum, { description: 'How to read `payload`.' })
@@ -101,22 +106,24 @@ export class EventsResolver {
   }
 
   @ResolveField(() => SourceType, { description: 'Where it came from.' })
-  source(@Parent() event: LedgerEvent, @Caller() caller: Principal): Details {
-    return isWithheld(event, caller) ? { ...event.details, fileSha256: undefined } : event.details;
+  source(@Parent() event: LedgerEvent, @Caller() caller: Principal, @Load() load: Loaders): Details {
+    return event.details.fileSha256 && reveals(event, caller, load)
+      ? event.details
+      : { ...event.details, fileSha256: undefined };
   }
 
   @ResolveField(() => FaultType, { nullable: true, description: 'Set on a rejection.' })
-  fault(@Parent() event: LedgerEvent, @Caller() caller: Principal): FaultType | null {
+  fault(@Parent() event: LedgerEvent, @Caller() caller: Principal, @Load() load: Loaders): FaultType | null {
     const { fault = null } = event.details;
-    return fault && isWithheld(event, caller) ? faultWithoutSpeech(fault) : fault;
+    return fault && !reveals(event, caller, load) ? faultWithoutSpeech(fault) : fault;
   }
 
   @ResolveField(() => OversizedType, {
     nullable: true,
     description: 'Set on a rejection whose payload holds only the start of the record.',
   })
-  oversized(@Parent() event: LedgerEvent, @Caller() caller: Principal): Oversized | null {
-    return isWithheld(event, caller) ? null : (event.details.oversized ?? null);
+  oversized(@Parent() event: LedgerEvent, @Caller() caller: Principal, @Load() load: Loaders): Oversized | null {
+    return event.details.oversized && reveals(event, caller, load) ? event.details.oversized : null;
   }
 
   @ResolveField(() => EventType, { nullable: true, description: 'Set on a conflict: the earlier event, which stands.' })

@@ -3,8 +3,9 @@ import { Caller, checked, Needs } from '#lib/platform/http';
 import { requireScope, type Principal } from '#lib/platform/access';
 import { ProbativeError } from '#lib/domain/events';
 import type { BacktestAnswer } from '#lib/domain/answers';
-import { namedPolicy, policySchema, type NamedPolicy } from '#lib/domain/policy';
+import { namedPolicy, policySchema, sessionStream, type NamedPolicy } from '#lib/domain/policy';
 import { PolicyStore, SessionStore, type SessionFilter } from '#lib/read/queries';
+import { Load, type Loaders } from '../graphql/loaders.js';
 import { idOrder, Pager } from '../graphql/pages.js';
 import { Json, Long } from '../graphql/scalars.js';
 import { BacktestType } from './backtest.types.js';
@@ -35,7 +36,11 @@ export class BacktestResolver {
     description:
       'Which stored decisions a candidate policy would change, a page of sessions at a time. Needs the scopes read and text.',
   })
-  async backtest(@Args() args: BacktestArgs, @Caller() caller: Principal): Promise<BacktestPage> {
+  async backtest(
+    @Args() args: BacktestArgs,
+    @Caller() caller: Principal,
+    @Load() load: Loaders,
+  ): Promise<BacktestPage> {
     // A policy's phrases are the asker's to choose, so what it changes would spell out speech word by word.
     requireScope(caller, 'text');
     const candidate = await this.candidateOf(args);
@@ -44,6 +49,7 @@ export class BacktestResolver {
       this.sessions.list(filter, after, wanted),
     );
     const ids = nodes.map(({ id }) => id);
+    load.reading.add(nodes.flatMap(({ id, erasure }) => (erasure ? [] : { stream: sessionStream(id) })));
     return { ...(await this.sessions.backtest(ids, candidate)), pageInfo, filter };
   }
 

@@ -64,6 +64,8 @@ export class BacktestType {
   changedDecisions!: number;
   @Field(() => Int, { description: 'Requests with no stored action to compare with, and unreadable events.' })
   notCompared!: number;
+  @Field(() => Int, { description: 'Sessions that are left out of every other figure, since their speech is erased.' })
+  erasedSessions!: number;
   @Field(() => [ControlChangeType], { description: 'The changes by control.' }) controls!: ControlChangeType[];
   @Field(() => [ActionChangeType], { description: 'The changes of action.' }) actionChanges!: ActionChangeType[];
   @Field(() => [ChangedDecisionType], { description: `The first ${EXAMPLES_PER_CONTROL} changes of each control.` })

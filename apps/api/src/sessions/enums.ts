@@ -52,6 +52,7 @@ export const ReplayStatusEnum = enumOf<ReplayStatus>('ReplayStatus', 'What repla
   FAIL: 'An event was a cached replay whose outside calls were not cached, or cannot be read.',
   VERSION_MISMATCH: "The event's policy is not the one at hand, so it was not evaluated.",
   DIVERGED: 'The same policy gives another result.',
+  ERASED: 'The speech is erased, so nothing can be decided again.',
   MATCH: 'The same result.',
 });
 

@@ -19,6 +19,7 @@ import {
 } from '#lib/domain/policy';
 import { admit } from '#lib/write/intake';
 import { EventLog, Ledger } from '#lib/write/ledger';
+import { refuseErased } from '#lib/write/privacy';
 import { MonitoringStore } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
 import { Pager, type Page } from '../graphql/pages.js';
@@ -56,6 +57,7 @@ export class ReviewsResolver {
     const { sessionId, kind, control, reason, turn = null, author = null } = args;
     const events = await this.ledger.readStream(sessionStream(sessionId));
     if (events.length === 0) throw new ProbativeError('NOT_FOUND', `There is no session "${sessionId}".`);
+    refuseErased(events);
     const whole = foldSession(sessionId, events, new Map());
     const draft = reviewDraft(whole, { kind, control, reason, turn, author }, await this.authenticator.isOpen());
     const after = await this.record(draft, caller);
@@ -75,6 +77,7 @@ export class ReviewsResolver {
     const event = await load.event.load(args.review);
     const sessionId = event && sessionOfStream(event.stream);
     if (!event || sessionId === null) throw noReview(args.review);
+    refuseErased([event]);
     const request = { approved: args.approve, reason: args.reason ?? null, author: args.author ?? null };
     const draftOn = (events: LedgerEvent[]): Draft =>
       rulingDraft(reviewIn(sessionId, events, event.id), request, caller.name);
@@ -86,7 +89,8 @@ export class ReviewsResolver {
 
   /** Gives the stream as it then is. */
   private async record(draft: Draft, caller: Principal): Promise<LedgerEvent[]> {
-    if (await this.log.append(admit([draft], caller.name), { wait: true })) return this.ledger.readStream(draft.stream);
+    if (await this.log.append(admit([draft], caller.name), { wait: true }))
+      return refuseErased(await this.ledger.readStream(draft.stream));
     throw new ProbativeError(
       'UNAVAILABLE',
       'It is durable, and the projectors have not recorded it yet. Asking again is safe.',
@@ -107,10 +111,13 @@ function reviewIn(sessionId: string, events: LedgerEvent[], id: string | undefin
 export function reasonResolver(type: Type): Type {
   @Resolver(() => type)
   class ReasonResolver {
-    @ResolveField(() => SpokenTextType, { nullable: true, description: 'Why. It may quote the call.' })
+    @ResolveField(() => SpokenTextType, {
+      nullable: true,
+      description: 'Why. It may quote the call, and is erased with it.',
+    })
     async reason(@Parent() { eventId }: Act, @Load() load: Loaders): Promise<SpokenText | null> {
-      const event = await load.event.load(eventId);
-      return event && reasonOf(event);
+      const [event] = await load.spoken([eventId]);
+      return event ? reasonOf(event) : null;
     }
   }
   return ReasonResolver;

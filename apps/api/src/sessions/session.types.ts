@@ -2,6 +2,7 @@ import { Field, Float, ID, Int, ObjectType } from '@nestjs/graphql';
 import type { Action, Severity } from '#lib/domain/policy';
 import { connectionOf } from '../graphql/pages.js';
 import { Cites } from '../ledger/cites.js';
+import { ErasureType } from '../privacy/privacy.types.js';
 import { ViolationCountType } from './distribution.resolver.js';
 import {
   ActionEnum,
@@ -120,6 +121,9 @@ export class SessionType {
   @Field(() => StandingEnum, { description: 'Whether it counts.' }) standing!: string;
   @Field(() => WithdrawalType, { nullable: true, description: 'Null unless it is retracted or superseded.' })
   withdrawal!: WithdrawalType | null;
+  @Field({ description: 'True once its speech is erased. Its ids, times, actions and codes stay.' }) erased!: boolean;
+  @Field(() => ErasureType, { nullable: true, description: 'Who erased it, when and why.' })
+  erasure!: ErasureType | null;
   @Field(() => CoverageEnum, { description: 'How much of it was judged. Only a FULL call can be clean.' })
   coverage!: string;
   @Field(() => String, { nullable: true, description: 'Why its coverage is not FULL.' }) coverageReason!: string | null;

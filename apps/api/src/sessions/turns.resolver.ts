@@ -8,23 +8,18 @@ import {
   type SessionTurnAnswer,
   type ViolationAnswer,
 } from '#lib/domain/answers';
-import type { JsonObject, LedgerEvent } from '#lib/domain/events';
+import type { JsonObject } from '#lib/domain/events';
 import type { SpokenText, TurnRef } from '#lib/domain/policy';
 import { Load, type Loaders } from '../graphql/loaders.js';
 import { Json } from '../graphql/scalars.js';
-import type { Cites } from '../ledger/cites.js';
 import { SessionTurnType, ViolationType } from './session.types.js';
 import { SpokenTextType } from './spoken-text.js';
 
-async function citedBy({ eventIds }: Cites, load: Loaders): Promise<LedgerEvent[]> {
-  return (await Promise.all(eventIds.map((id) => load.event.load(id)))).filter((event) => event !== null);
-}
-
 @Resolver(() => SessionTurnType)
 export class SessionTurnsResolver {
-  @ResolveField(() => SpokenTextType, { nullable: true, description: 'What was said.' })
+  @ResolveField(() => SpokenTextType, { nullable: true, description: 'What was said. Null once it is erased.' })
   async text(@Parent() turn: SessionTurnAnswer, @Load() load: Loaders): Promise<SpokenText | null> {
-    return turnSpeech(await citedBy(turn, load)).text;
+    return turnSpeech(await load.spoken(turn.eventIds)).text;
   }
 
   @ResolveField(() => SpokenTextType, {
@@ -32,7 +27,7 @@ export class SessionTurnsResolver {
     description: 'The words of disclosure that the sender reported.',
   })
   async identityAssertion(@Parent() turn: SessionTurnAnswer, @Load() load: Loaders): Promise<SpokenText | null> {
-    return turnSpeech(await citedBy(turn, load)).identityAssertion;
+    return turnSpeech(await load.spoken(turn.eventIds)).identityAssertion;
   }
 
   @ResolveField(() => Json, {
@@ -46,7 +41,7 @@ export class SessionTurnsResolver {
     description: "Its stages in NHID-Clinical's public event format, as a JSON array. They hold speech.",
   })
   async publicEvents(@Parent() turn: SessionTurnAnswer, @Load() load: Loaders): Promise<SpokenText> {
-    return publicEvents(turn, await citedBy(turn, load));
+    return publicEvents(turn, await load.spoken(turn.eventIds));
   }
 }
 
@@ -57,7 +52,7 @@ export class ViolationsResolver {
     description: 'The words of the other system that reported it.',
   })
   async reportedDescription(@Parent() violation: ViolationAnswer, @Load() load: Loaders): Promise<SpokenText | null> {
-    return violation.reportedAt === null ? null : reportedDescription(violation, await citedBy(violation, load));
+    return violation.reportedAt === null ? null : reportedDescription(violation, await load.spoken(violation.eventIds));
   }
 }
 

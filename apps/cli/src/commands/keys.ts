@@ -6,13 +6,14 @@ import { collect } from '../options.js';
 import { print, printJson, warn } from '../output.js';
 import { withStore } from '../with-store.js';
 import { addSigningKeys } from './signing-keys.js';
+import { addSpeechKey } from './speech-key.js';
 
-const KEY = gql('fragment Key on ApiKey { id name scopes createdBy createdAt expiresAt revokedAt }');
+const KEY = gql('fragment Key on ApiKey { id name scopes actors createdBy createdAt expiresAt revokedAt }');
 const LIST = gql('{ apiKeys { ...Key } }', [KEY]);
 const REVOKE = gql('mutation ($id: ID!) { key: revokeApiKey(id: $id) { ...Key } }', [KEY]);
 const CREATE = gql(
-  `mutation ($name: String!, $scopes: [Scope!]!, $expiresAt: String) {
-    createApiKey(name: $name, scopes: $scopes, expiresAt: $expiresAt) { key { ...Key } secret } }`,
+  `mutation ($name: String!, $scopes: [Scope!]!, $expiresAt: String, $actors: [String!]) {
+    createApiKey(name: $name, scopes: $scopes, expiresAt: $expiresAt, actors: $actors) { key { ...Key } secret } }`,
   [KEY],
 );
 
@@ -20,25 +21,32 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 8
 
 interface CreateOptions {
   scope: string[];
+  actor?: string[];
   expires?: string;
   ifNone?: boolean;
 }
 
 export function addKeys(program: CliCommand): void {
-  const keys = program.command('keys').description('manage API keys and the signing key');
+  const keys = program.command('keys').description('manage API keys, the signing key and the master key');
   addSigningKeys(keys);
+  addSpeechKey(keys);
   keys
     .command('create')
     .description('create an API key, and show its secret once')
     .argument('<name>', 'what it is for; events that it sends carry this name')
     .requiredOption(
       '--scope <scopes>',
-      'ingest, read, text, triage, export, admin, or all; with commas between',
+      'ingest, read, text, triage, export, admin, erase, or all; with commas between',
       collect,
     )
+    .option('--actor <id>', "let it send and read only this actor's calls; repeat for several", collect)
     .option('--expires <when>', 'a duration such as 30d or 12h, or a time (default: 90d)')
     .option('--if-none', 'do nothing if the store has ever had a key')
-    .examples('keys create harness --scope ingest', 'keys create auditor --scope read,export --expires 14d')
+    .examples(
+      'keys create harness --scope ingest',
+      'keys create auditor --scope read,export --expires 14d',
+      'keys create vendor --scope ingest,read --actor acme',
+    )
     .action(create);
   keys
     .command('list')
@@ -59,9 +67,9 @@ export function addKeys(program: CliCommand): void {
     });
 }
 
-function describe({ id, name, scopes, expiresAt, revokedAt }: ResultOf<typeof KEY>): string {
+function describe({ id, name, scopes, actors, expiresAt, revokedAt }: ResultOf<typeof KEY>): string {
   const expiry = `${Date.parse(expiresAt) > Date.now() ? 'expires' : 'expired'} ${expiresAt}`;
-  return `${id}  ${name}  ${scopes.join(',').toLowerCase()}  ${revokedAt === null ? expiry : `revoked ${revokedAt}`}`;
+  return `${id}  ${name}  ${scopes.join(',').toLowerCase()}${actors ? ` for ${actors.join(',')}` : ''}  ${revokedAt === null ? expiry : `revoked ${revokedAt}`}`;
 }
 
 async function readScopes(given: string[]): Promise<Uppercase<Scope>[]> {
@@ -86,11 +94,15 @@ function readExpiry(when: string): string {
   return time;
 }
 
-async function create(name: string, { scope, expires, ifNone }: CreateOptions, command: CliCommand): Promise<void> {
+async function create(
+  name: string,
+  { scope, actor: actors, expires, ifNone }: CreateOptions,
+  command: CliCommand,
+): Promise<void> {
   const scopes = await readScopes(scope);
   const created = await withStore(command, async (api) => {
     if (ifNone && (await api.query(LIST)).apiKeys.length > 0) return null;
-    return (await api.query(CREATE, { name, scopes, expiresAt: expires && readExpiry(expires) })).createApiKey;
+    return (await api.query(CREATE, { name, scopes, actors, expiresAt: expires && readExpiry(expires) })).createApiKey;
   });
   if (command.globals.json) printJson(created && { ...created.key, secret: created.secret });
   else if (!created) warn('The store already has a key, so none was created.');

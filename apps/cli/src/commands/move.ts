@@ -44,14 +44,15 @@ function describeShard({ shard, size, sourceRoot, targetRoot }: MovedShard): str
   return `shard ${shard}  ${sourceRoot}  ${countOf(size, 'event')}  ${verdict}`;
 }
 
-/** A move carries only events. These lines say what else the source has and the target lacks. */
+/** A move carries only events and their data keys. These lines say what else the source has and the target lacks. */
 export function leftBehind(from: string, config: Config): string[] {
-  const sourceKey = join(from, 'signing.key');
-  const hasKey = config.signingKeyFile !== undefined && existsSync(config.signingKeyFile);
-  if (hasKey || !existsSync(sourceKey)) return [];
-  return [
-    `The signing key is not moved. Copy ${resolve(sourceKey)}, and set PROBATIVE_SIGNING_KEY_FILE to the copy for the api service.`,
-  ];
+  const keys = [
+    ['signing key', 'signing.key', config.signingKeyFile, 'PROBATIVE_SIGNING_KEY_FILE to the copy for the api service'],
+    ['master key', 'speech.key', config.speechKeyFile, 'PROBATIVE_SPEECH_KEY_FILE to the copy for every service'],
+  ] as const;
+  return keys
+    .filter(([, file, own]) => existsSync(join(from, file)) && (own === undefined || !existsSync(own)))
+    .map(([name, file, , setting]) => `The ${name} is not moved. Copy ${resolve(from, file)}, and set ${setting}.`);
 }
 
 async function openSource(from: string): Promise<OpenDatabase> {

@@ -29,7 +29,7 @@ const MANY = gql(
 export function addReplay(program: CliCommand): void {
   const replay = program
     .command('replay')
-    .description('decide stored sessions again and compare; exits 1 unless all MATCH')
+    .description('decide stored sessions again and compare; exits 1 unless all that are not erased MATCH')
     .argument('[session]', "a session's id")
     .option('--policy-version <version>', 'the version that every event must have; otherwise each has its own')
     .option('--all', 'every session');
@@ -59,15 +59,16 @@ async function run(id: string | undefined, options: Options, command: CliCommand
     throw new ProbativeError('BAD_INPUT', 'Give one of: a session, filters such as --from, or --all.');
   }
   const { json } = command.globals;
-  const counts: Record<ReplayStatus, number> = { FAIL: 0, VERSION_MISMATCH: 0, DIVERGED: 0, MATCH: 0 };
+  const counts: Record<ReplayStatus, number> = { FAIL: 0, VERSION_MISMATCH: 0, DIVERGED: 0, ERASED: 0, MATCH: 0 };
   const reported: object[] = [];
   let sessions = 0;
   await withStore(command, async (api) => {
     for await (const replay of id === undefined ? replayMany(api, options) : [await replayOne(api, id, options)]) {
       counts[replay.status]++;
       progress(`${countOf(++sessions, 'session')} replayed`);
-      // Of many sessions, a plain match is only counted.
-      if (id === undefined && replay.status === 'MATCH' && replay.evaluated > 0) continue;
+      // Of many sessions, a plain match or an erased one is only counted.
+      if (id === undefined && (replay.status === 'ERASED' || (replay.status === 'MATCH' && replay.evaluated > 0)))
+        continue;
       if (json) reported.push({ ...replay, problems: replay.problems.nodes });
       else print(...describeReplay(replay));
     }
@@ -85,5 +86,6 @@ async function run(id: string | undefined, options: Options, command: CliCommand
       'Replay needs the policy that made each decision ("probative policies list"). To try another, use "probative backtest".',
     );
   }
-  if (counts.MATCH < sessions) process.exitCode = EXIT.checkFailed;
+  // Retention would otherwise fail every later run. A run that could check nothing still fails.
+  if (counts.MATCH === 0 || counts.MATCH + counts.ERASED < sessions) process.exitCode = EXIT.checkFailed;
 }

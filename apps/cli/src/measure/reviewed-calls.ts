@@ -1,7 +1,9 @@
+import { partition } from 'es-toolkit';
 import { readCalls, type ApiClient } from '#lib/client';
-import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
+import { listOf, ProbativeError, type LedgerEvent } from '#lib/domain/events';
 import { allNodes, gql } from '#lib/domain/graphql';
 import { reviewedCall, type CorpusCall } from '#lib/domain/policy';
+import { warn } from '../output.js';
 
 const EVENTS = gql(`query ($id: ID!, $after: String) { owner: session(id: $id) { page: events(after: $after) {
   nodes { id type stream identity shard position streamPosition occurredAt receivedAt submitter conflictsWith { id } payload }
@@ -20,11 +22,12 @@ async function streamOf(api: ApiClient, id: string): Promise<LedgerEvent[]> {
 /** Every stored call with a review that counts. */
 export async function readReviewedCalls(api: ApiClient): Promise<CorpusCall[]> {
   const calls: CorpusCall[] = [];
-  for (const { id } of (await readCalls(api, { reviewed: true })).calls)
-    calls.push(reviewedCall(id, await streamOf(api, id)));
+  const [erased, held] = partition((await readCalls(api, { reviewed: true })).calls, (call) => call.erased);
+  if (erased.length > 0) warn(`Left out, as their speech is erased: ${listOf(erased.map(({ id }) => id))}.`);
+  for (const { id } of held) calls.push(reviewedCall(id, await streamOf(api, id)));
   if (calls.length > 0) return calls;
   throw new ProbativeError(
     'NOT_FOUND',
-    'No call has a review that counts. `probative review` makes and approves them.',
+    'No call with speech has a review that counts. `probative review` makes and approves them.',
   );
 }

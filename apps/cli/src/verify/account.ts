@@ -8,7 +8,7 @@ import {
   type Verification,
 } from '#lib/domain/verifier';
 import { countOf } from '#lib/domain/events';
-import { describeRates } from '#lib/domain/pages';
+import { describeRates, monthsWithoutRates } from '#lib/domain/pages';
 import { areConfirmed, type SourceResult } from '#lib/domain/trials';
 
 const NAMED = 5;
@@ -53,6 +53,7 @@ function figureLines({
     ]),
     ...(sessions > 0 ? [`  Replay of the sessions: ${statuses.join(', ')}.`] : []),
     ...callRates.map((rates) => `  Calls of ${rates.period ?? ''}: ${describeRates(rates)}`),
+    ...(notComputed.callMonths.length > 0 ? [`  ${monthsWithoutRates(notComputed.callMonths)}`] : []),
     ...(notComputed.sessions > 0
       ? [`  Not recomputed or replayed, as their content is withheld: ${countOf(notComputed.sessions, 'session')}.`]
       : []),
@@ -102,6 +103,18 @@ function adjustmentLines({ overview: { adjustments } }: Proven): string[] {
   ];
 }
 
+function erasureLines({ erasures }: Proven): string[] {
+  if (erasures.length === 0) return [];
+  return [
+    '',
+    'Erased, so neither shown nor replayed. Their figures rest on their leaves, and on what the operator kept when erasing:',
+    ...erasures.map(
+      ({ at, submitter, stream, event, reason }) =>
+        `  ${at}, ${submitter}: ${event === null ? stream : `rejection ${event}`}. Reason: ${reason}`,
+    ),
+  ];
+}
+
 function resultLines(fault: FigureFault | null, proven: Proven): string[] {
   if (fault?.code === 'FIGURE_DIFFERS') return [`Figures: FAILED (${fault.code})`, `  ${fault.message}`];
   return [...(fault ? otherRulesLines(fault, proven) : figureLines(proven)), ...reportLines(proven)];
@@ -122,6 +135,7 @@ export function accountOf({ integrity, figures, proven }: Verification): string[
     '',
     ...resultLines(figures, proven),
     ...adjustmentLines(proven),
+    ...erasureLines(proven),
   ];
 }
 

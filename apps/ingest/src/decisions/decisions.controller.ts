@@ -1,7 +1,7 @@
 import { Body, Controller, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Caller, Needs, checked, jsonBody } from '#lib/platform/http';
-import type { Principal } from '#lib/platform/access';
+import { Senders, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { pendingTurn, turnRequestSchema } from '#lib/domain/policy';
 import { inStage } from '#lib/platform/telemetry';
@@ -11,6 +11,7 @@ import { Decider } from '#lib/write/decisions';
 export class DecisionsController {
   constructor(
     private readonly config: Config,
+    private readonly senders: Senders,
     private readonly decider: Decider,
   ) {}
 
@@ -23,7 +24,9 @@ export class DecisionsController {
   ): Promise<void> {
     const json = inStage('INGEST', () => jsonBody(body, this.config.jsonDepth));
     const request = inStage('VALIDATE', () => checked(turnRequestSchema, json, 'body'));
-    const trace = await this.decider.decide(pendingTurn(request, 'decisions'), {
+    const turn = pendingTurn(request, 'decisions');
+    await this.senders.assertMayDecide(caller, turn);
+    const trace = await this.decider.decide(turn, {
       submitter: caller.name,
       policyVersion: request.policy_version,
     });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Body, Controller, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Caller, Needs, checked, jsonBody } from '#lib/platform/http';
-import type { Principal } from '#lib/platform/access';
+import { Senders, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
 import {
@@ -20,6 +20,7 @@ import { Decider } from '#lib/write/decisions';
 export class VoiceController {
   constructor(
     private readonly config: Config,
+    private readonly senders: Senders,
     private readonly decider: Decider,
     private readonly metrics: Metrics,
   ) {}
@@ -42,10 +43,11 @@ export class VoiceController {
       canDial: this.config.escalationNumber !== undefined,
     });
 
-    const twiml = await this.decider
-      .decide(turn, { submitter: caller.name, policyVersion: fields.policy_version })
+    const twiml = await this.senders
+      .assertMayDecide(caller, turn)
+      .then(() => this.decider.decide(turn, { submitter: caller.name, policyVersion: fields.policy_version }))
       .then(voiceReply, (error: unknown) => {
-        if (error instanceof ProbativeError && error.code === 'CONFLICT') throw error;
+        if (error instanceof ProbativeError && ['CONFLICT', 'FORBIDDEN'].includes(error.code)) throw error;
         // Somebody is on the line, and must hear something that is safe whatever went wrong.
         request.log.error({ err: error }, 'A voice turn could not be decided');
         return UNAVAILABLE_TWIML;

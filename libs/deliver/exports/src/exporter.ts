@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { sum } from 'es-toolkit';
 import { z } from 'zod';
 import { mayHoldSpeech } from '#lib/domain/kinds';
-import { can, type Principal } from '#lib/platform/access';
+import { can, mayReadSession, notForParty, type Principal } from '#lib/platform/access';
 import {
   FORMAT_VERSION,
   REPORT_REVISION,
@@ -12,15 +12,16 @@ import {
   type Predicate,
 } from '#lib/domain/verifier';
 import type { Config } from '#lib/platform/config';
-import { payloadOf, ProbativeError, type Cursor } from '#lib/domain/events';
+import { listOf, payloadOf, ProbativeError, type Cursor } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
 import { History, type EventLog, type Ledger } from '#lib/write/ledger';
+import { Reading } from '#lib/write/privacy';
 import type { Checkpoint } from '#lib/domain/proofs';
 import type { Projector } from '#lib/read/projections';
 import { assertHoldsEvidence } from './empty-scope.js';
 import type { Notary } from './notary.js';
 import { loadSigningKeys } from './signing-keys.js';
-import { holdsRejection, streamsOf, type StreamList } from './snapshot.js';
+import { streamsErasedSince, streamsOf, streamsWithSpeech, type StreamList } from './snapshot.js';
 import { writeBundle } from './write-bundle.js';
 
 const EXPORT = 'probative.export';
@@ -66,11 +67,13 @@ export class Exporter {
   }
 
   async request({ scope, redacted, pins }: ExportRequest, caller: Principal): Promise<RequestedExport> {
+    if (caller.actors && scope.kind !== 'session')
+      throw notForParty(caller.actors, 'may export only one of their calls');
     loadSigningKeys(this.config);
     const cursor = await this.ledger.cursor();
     await this.history.assertExtends(pins, (await this.ledger.opening()).origin, cursor);
     const streams = await this.streamsAt(scope, cursor);
-    assertHoldsEvidence(scope, streams);
+    assertHoldsEvidence(scope, (await this.isWithinParty(scope, caller)) ? streams : []);
     await this.assertMayRead(streams, redacted, cursor, caller);
     const record: z.infer<typeof recordSchema> = {
       scope,
@@ -106,12 +109,13 @@ export class Exporter {
     const event = (await this.ledger.eventsById([id])).find(
       ({ type, stream }) => type === EXPORT && stream === EXPORTS_STREAM,
     );
-    if (!event)
+    const record = event && recordSchema.parse(payloadOf(event));
+    if (!record || !(await this.isWithinParty(record.scope, caller)))
       throw new ProbativeError('NOT_FOUND', 'There is no such export. Request one with the mutation requestExport.');
-    const record = recordSchema.parse(payloadOf(event));
     const cursor = await this.history.readCursor(record.cursor, await this.ledger.cursor());
     const streams = await this.streamsAt(record.scope, cursor);
-    await this.assertMayRead(streams, record.redacted, cursor, caller);
+    const spoken = await this.assertMayRead(streams, record.redacted, cursor, caller);
+    if (!record.redacted) await this.assertNoneErased(streams, cursor);
     const predicate: Predicate = {
       formatVersion: FORMAT_VERSION,
       rulesRevision: RULES_REVISION,
@@ -130,7 +134,14 @@ export class Exporter {
       record.since.map(({ shard, size }) => this.notary.consistencyProof(shard, size, cursor[shard])),
     );
     const { privateKey } = loadSigningKeys(this.config);
+    const reading = new Reading(this.log);
+    reading.add(spoken.map((stream) => ({ stream })));
+    await reading.record(caller.name, `/v1/exports/${event.id}`);
     return writeBundle(this.ledger, { predicate, checkpoints, consistency }, privateKey);
+  }
+
+  private async isWithinParty(scope: ExportScope, caller: Principal): Promise<boolean> {
+    return scope.kind === 'session' ? mayReadSession(this.ledger, caller, scope.id) : !caller.actors;
   }
 
   /** The read models say which campaigns bear on a release, so they must have reached the cursor. */
@@ -139,21 +150,31 @@ export class Exporter {
     return streamsOf(this.ledger, scope, cursor);
   }
 
+  /** Gives the streams whose speech the export holds. */
   private async assertMayRead(
     streams: StreamList,
     redacted: boolean,
     cursor: Cursor,
     caller: Principal,
-  ): Promise<void> {
-    if (redacted || can(caller, 'text')) return;
-    if (
-      streams.some(({ name }) => mayHoldSpeech({ stream: name })) ||
-      (await holdsRejection(this.ledger.db, streams, cursor))
-    ) {
-      throw new ProbativeError(
-        'FORBIDDEN',
-        'This export may hold spoken text, which needs the scope "text". Ask for a redacted one (--redact).',
-      );
-    }
+  ): Promise<string[]> {
+    if (redacted) return [];
+    const spoken = await streamsWithSpeech(this.ledger.db, streams, cursor);
+    // What is left of an erased session is guarded as its speech was.
+    if (can(caller, 'text') || (spoken.length === 0 && !streams.some(({ name }) => mayHoldSpeech({ stream: name }))))
+      return spoken;
+    throw new ProbativeError(
+      'FORBIDDEN',
+      'This export may hold spoken text, which needs the scope "text". Ask for a redacted one (--redact).',
+    );
+  }
+
+  /** The snapshot would lack both the speech and the erasure that accounts for it. */
+  private async assertNoneErased(streams: StreamList, cursor: Cursor): Promise<void> {
+    const erased = await streamsErasedSince(this.ledger.db, streams, cursor);
+    if (erased.length === 0) return;
+    throw new ProbativeError(
+      'CONFLICT',
+      `Speech in ${listOf(erased)} has been erased since this export. Request a new one.`,
+    );
   }
 }

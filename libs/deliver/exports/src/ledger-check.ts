@@ -1,6 +1,7 @@
 import { sum } from 'es-toolkit';
+import { sql } from 'kysely';
 import { historyRewritten, treeExtending, VerificationFault, type Finding } from '#lib/domain/verifier';
-import { leafHashOf, ProbativeError, shardOf, type LedgerEvent } from '#lib/domain/events';
+import { ERASURE, leafHashOf, ProbativeError, shardOf, type LedgerEvent } from '#lib/domain/events';
 import { TreeReader, type Database, type Ledger } from '#lib/write/ledger';
 import { EMPTY_TREE, extendTree, rootOf, type Checkpoint } from '#lib/domain/proofs';
 import { signedHeads } from './notary.js';
@@ -62,6 +63,17 @@ async function checkShard(
     throw new VerificationFault('NOT_IN_TREE', `The events of shard ${shard} do not give its stored root.`);
 }
 
+/** Otherwise speech could be made to vanish by changing the vault, which no tree covers. */
+async function checkErased(db: Database): Promise<void> {
+  const { rows } = await sql<{ id: string }>`
+    select e.id from ledger_events e where key_id is not null
+      and not exists (select from vault.data_keys k where k.id = e.key_id and wrapped is not null)
+      and not exists (select from ledger_events x where x.type = ${sql.lit(ERASURE)} and x.identity = e.key_id::text)
+    limit 1`.execute(db);
+  if (rows[0])
+    throw new VerificationFault('EVENT_CHANGED', `The key to event ${rows[0].id} is gone, and no erasure is recorded.`);
+}
+
 /** Checks a live database against its own trees, the checkpoints that it last signed, and any that were pinned earlier. */
 export async function checkLedger(ledger: Ledger, pins: Checkpoint[]): Promise<LedgerCheck> {
   const { origin, shards } = await ledger.opening();
@@ -87,6 +99,7 @@ export async function checkLedger(ledger: Ledger, pins: Checkpoint[]): Promise<L
       .limit(1)
       .executeTakeFirst();
     if (stray) throw new VerificationFault('NOT_IN_TREE', `Event ${stray.id} is in the database and in no tree.`);
+    await checkErased(ledger.db);
     for (const head of heads) await checkShard(ledger, head, held, shards);
     return { ...checked, fault: null };
   } catch (error) {

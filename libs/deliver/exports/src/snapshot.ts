@@ -2,7 +2,8 @@ import { uniq } from 'es-toolkit';
 import { sql, type RawBuilder } from 'kysely';
 import { compareStreams, streamOfScope, type ExportScope, type Predicate } from '#lib/domain/verifier';
 import { campaignOfStream, campaignStream, releaseStream } from '#lib/domain/campaigns';
-import { chunksOf, LEDGER_STREAM, REJECTION, type Cursor, type LedgerEvent } from '#lib/domain/events';
+import { chunksOf, ERASURE, LEDGER_STREAM, REJECTION, type Cursor, type LedgerEvent } from '#lib/domain/events';
+import { mayHoldSpeech } from '#lib/domain/kinds';
 import { textArray, type Database, type Ledger, type StreamRange } from '#lib/write/ledger';
 import { DECISION, POLICIES_STREAM, RECORDED, sessionOfStream, sessionStream } from '#lib/domain/policy';
 import { campaignReleases } from './campaign-releases.js';
@@ -74,13 +75,30 @@ export async function streamsOf(ledger: Ledger, scope: ExportScope, cursor: Curs
   return (await query.execute(ledger.db)).rows.sort((a, b) => compareStreams(a.name, b.name));
 }
 
-export async function holdsRejection(db: Database, streams: StreamList, cursor: Cursor): Promise<boolean> {
-  const names = textArray(streams.map(({ name }) => name));
-  const { rows } = await sql`
-    select 1 from ledger_events
-    where type = ${sql.lit(REJECTION)} and ${within(cursor)} and stream = any(${names}) limit 1`.execute(db);
-  return rows.length > 0;
+async function streamsWith(
+  db: Database,
+  streams: StreamList,
+  type: string,
+  place: RawBuilder<boolean>,
+): Promise<string[]> {
+  const { rows } = await sql<{ stream: string }>`
+    select distinct stream from ledger_events
+    where type = ${sql.lit(type)} and ${place} and stream = any(${textArray(streams.map(({ name }) => name))})`.execute(
+    db,
+  );
+  return rows.map(({ stream }) => stream);
 }
+
+/** Those of the streams whose events before the cursor may give speech. */
+export async function streamsWithSpeech(db: Database, streams: StreamList, cursor: Cursor): Promise<string[]> {
+  const erased = new Set(await streamsWith(db, streams, ERASURE, within(cursor)));
+  const isLeft = (stream: string): boolean => sessionOfStream(stream) === null || !erased.has(stream);
+  const spoken = streams.flatMap(({ name }) => (mayHoldSpeech({ stream: name }) ? [name] : []));
+  return uniq([...spoken, ...(await streamsWith(db, streams, REJECTION, within(cursor)))]).filter(isLeft);
+}
+
+export const streamsErasedSince = (db: Database, streams: StreamList, cursor: Cursor): Promise<string[]> =>
+  streamsWith(db, streams, ERASURE, sql`not ${within(cursor)}`);
 
 function* rangesOf(streams: StreamList): Generator<Required<StreamRange>> {
   for (const { name, length } of streams) {

@@ -2,6 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import {
   bundleEvent,
+  ErasedEvents,
   formatEventLine,
   PATHS,
   PREDICATE_TYPE,
@@ -29,9 +30,11 @@ async function* eventLines(
   { predicate, checkpoints }: BundleContents,
 ): AsyncGenerator<string> {
   const results = new Results(predicate);
+  const erased = new ErasedEvents(predicate);
   const trees = new TreeReader(ledger.db);
   for await (const events of eventsOf(ledger, predicate.streams)) {
     const bundled = events.map((event) => bundleEvent(event, predicate.redacted));
+    for (const event of bundled) erased.add(event);
     await writer.spool(bundled.flatMap((event) => results.add(event)));
     if (predicate.scope.kind !== 'all') {
       const proofs = await trees.inclusionProofs(
@@ -43,6 +46,8 @@ async function* eventLines(
     }
     yield bundled.map(formatEventLine).join('');
   }
+  // A session may be erased while its bundle is written, which must then fail here and not in an auditor's hands.
+  erased.finish();
   await writer.spool(await results.finish());
   await writer.spool([{ path: PATHS.report, text: await results.report() }]);
 }

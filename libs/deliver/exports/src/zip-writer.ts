@@ -1,10 +1,10 @@
 import assert from 'node:assert';
-import { createHash, type Hash } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHash, randomBytes, type Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import type { Output } from '#lib/domain/kinds';
@@ -17,6 +17,24 @@ interface Tally {
 }
 
 const COMPRESSION_LEVEL = 1;
+const SPOOL_CIPHER = 'aes-256-ctr';
+
+/** Results can hold speech, and a killed process leaves its files behind. So each has a key that is only in memory. */
+class SpoolFile {
+  private readonly secret = [randomBytes(32), randomBytes(16)] as const;
+  private readonly cipher = createCipheriv(SPOOL_CIPHER, ...this.secret);
+
+  constructor(private readonly path: string) {}
+
+  append(bytes: Buffer): Promise<void> {
+    return appendFile(this.path, this.cipher.update(bytes));
+  }
+
+  read(): Readable {
+    // A failure or an early end of either stream destroys the other, and the caller listens to this one.
+    return pipeline(createReadStream(this.path), createDecipheriv(SPOOL_CIPHER, ...this.secret), () => undefined);
+  }
+}
 
 /**
  * Writes a bundle's zip as it is read. A zip takes one file at a time, so the events go straight into it,
@@ -25,7 +43,7 @@ const COMPRESSION_LEVEL = 1;
 export class ZipWriter {
   private readonly zip = new ZipFile();
   private readonly tallies = new Map<string, Tally>();
-  private readonly spooled = new Map<string, string>();
+  private readonly spooled = new Map<string, SpoolFile>();
   private folder: string | undefined;
 
   constructor(private readonly mtime: Date) {}
@@ -55,9 +73,9 @@ export class ZipWriter {
   async spool(outputs: Pick<Output, 'path' | 'text'>[]): Promise<void> {
     this.folder ??= await mkdtemp(join(tmpdir(), 'probative-export-'));
     for (const [path, parts] of groupBy(outputs, (output) => output.path)) {
-      const file = this.spooled.get(path) ?? join(this.folder, String(this.spooled.size));
+      const file = this.spooled.get(path) ?? new SpoolFile(join(this.folder, String(this.spooled.size)));
       this.spooled.set(path, file);
-      await appendFile(file, this.tally(path, parts.map(({ text }) => text).join('')));
+      await file.append(this.tally(path, parts.map(({ text }) => text).join('')));
     }
   }
 
@@ -67,7 +85,7 @@ export class ZipWriter {
     this.zip.outputStream.once('close', () => reading?.destroy());
     for (const [path, file] of this.spooled) {
       this.zip.addReadStreamLazy(path, this.options((this.tallies.get(path)?.size ?? 0) > 2 ** 31), (ready) => {
-        reading = createReadStream(file).on('error', (error) => this.zip.emit('error', error));
+        reading = file.read().on('error', (error) => this.zip.emit('error', error));
         ready(null, reading);
       });
     }

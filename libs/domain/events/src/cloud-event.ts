@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { detailsSchema, SALT_BYTES, type Envelope } from './envelope.js';
+import { detailsSchema, factsSchema, SALT_BYTES, type Envelope } from './envelope.js';
 import { parseStrictJson } from './json-text.js';
 import { nameSchema } from './names.js';
 import { exactTimeSchema } from './time.js';
@@ -15,9 +15,10 @@ export interface BinaryEvent {
 export type RawHeaders = Record<string, Buffer | string | (Buffer | string)[] | null | undefined>;
 
 const MAX_DETAILS_DEPTH = 4;
+const UUID = '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}';
 
 export function toBinaryEvent(envelope: Envelope): BinaryEvent {
-  const { decision } = envelope;
+  const { decision, facts, seal } = envelope;
   return {
     value: envelope.data,
     headers: {
@@ -35,6 +36,8 @@ export function toBinaryEvent(envelope: Envelope): BinaryEvent {
       ...(decision && { ce_policyversion: decision.policyVersion }),
       ...(decision?.action && { ce_action: decision.action }),
       ...(decision?.codes.length && { ce_codes: decision.codes.join(',') }),
+      ...(facts && { ce_facts: JSON.stringify(facts) }),
+      ...(seal && { ce_seal: `${seal.keyId} ${seal.contentHash}` }),
     },
   };
 }
@@ -60,7 +63,7 @@ function unambiguousJson(text: string, context: z.RefinementCtx): unknown {
 const headersSchema = z.compile(
   z.object({
     ce_specversion: z.literal('1.0'),
-    ce_id: z.string().regex(/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/, 'must be a UUID in lower case'),
+    ce_id: z.string().regex(new RegExp(`^${UUID}$`), 'must be a UUID in lower case'),
     ce_type: nameSchema,
     ce_subject: storable(300),
     ce_time: exactTimeSchema,
@@ -72,6 +75,11 @@ const headersSchema = z.compile(
     ce_policyversion: nameSchema.optional(),
     ce_action: nameSchema.optional(),
     ce_codes: storable(4096).optional(),
+    ce_facts: z.string().transform(unambiguousJson).pipe(factsSchema).optional(),
+    ce_seal: z
+      .string()
+      .regex(new RegExp(`^${UUID} [0-9a-f]{64}$`))
+      .optional(),
   }),
 );
 
@@ -88,6 +96,7 @@ export function fromBinaryEvent(rawHeaders: RawHeaders, value: Buffer): { envelo
     return { fault: `missing or invalid: ${names.join(', ')}` };
   }
   const headers = parsed.data;
+  const [keyId, contentHash] = headers.ce_seal?.split(' ') ?? [];
   return {
     envelope: {
       id: headers.ce_id,
@@ -107,6 +116,8 @@ export function fromBinaryEvent(rawHeaders: RawHeaders, value: Buffer): { envelo
       salt: Buffer.from(headers.ce_salt, 'hex'),
       details: headers.ce_details,
       data: value,
+      ...(headers.ce_facts && { facts: headers.ce_facts }),
+      ...(keyId && contentHash && { seal: { keyId, contentHash } }),
     },
   };
 }

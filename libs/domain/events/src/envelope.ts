@@ -26,6 +26,10 @@ export const detailsSchema = z
     link: z.string(),
     /** Keeps an event that cannot follow as a conflict. Without this it is dropped, and its sender tries again. */
     keepIfStale: z.boolean(),
+    /** The event is recorded only at this position of its stream. Otherwise it is dropped, and its sender tries again. */
+    atPosition: z.int().min(0),
+    /** Beside sealed content only: it was stored in the clear first, so backups may hold it. */
+    sealedLate: z.boolean(),
     /** The digest that the sender gave for a recorded event's policy. */
     policyDigest: z.string(),
     /** Marks a recorded event that is read with its spellings put right, and gives the order of its dates if that was said. */
@@ -48,6 +52,10 @@ export const decisionHeaderSchema = z.strictObject({
 });
 export type DecisionHeader = z.infer<typeof decisionHeaderSchema>;
 
+/** What the rates of calls need of an event whose payload is withheld. It holds ids and codes, never speech. */
+export const factsSchema = z.record(z.string(), z.union([z.string(), z.boolean(), z.null(), z.array(z.string())]));
+export type Facts = z.infer<typeof factsSchema>;
+
 /** A piece of evidence that has been recognised, and has no id yet. */
 export interface Draft {
   type: string;
@@ -59,6 +67,15 @@ export interface Draft {
   decision?: DecisionHeader;
   details: Details;
   data: Buffer;
+  /** The sender's reference to the person whom a call is about. It is stored only as a keyed digest. */
+  subjectRef?: string;
+}
+
+/** What stays in the clear of content that is encrypted. */
+export interface Seal {
+  keyId: string;
+  /** Salted, and the salt is sealed, so it confirms no guess. */
+  contentHash: string;
 }
 
 /** All that recording needs, so that it reads no clock and draws no random number. */
@@ -67,6 +84,9 @@ export interface Envelope extends Draft {
   receivedAt: string;
   submitter: string;
   salt: Buffer;
+  facts?: Facts;
+  /** Readers are given events opened, so they see this only on one that is erased. */
+  seal?: Seal;
 }
 
 export interface LedgerEvent extends Envelope {

@@ -4,6 +4,7 @@ export * from './content-digest.js';
 export * from './cursor.js';
 export * from './document.js';
 export * from './envelope.js';
+export * from './erasure.js';
 export * from './errors.js';
 export * from './faults.js';
 export * from './json-text.js';

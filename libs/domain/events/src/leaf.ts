@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { canonicalJson, hashLeaf, sha256Hex } from '#lib/domain/proofs';
-import { decisionHeaderSchema, type Envelope, type LedgerEvent } from './envelope.js';
+import { decisionHeaderSchema, factsSchema, type Envelope, type LedgerEvent } from './envelope.js';
 import { sha256Schema } from './names.js';
 
 /** What the tree commits to. Nothing here lets a reader recover or guess the payload. */
@@ -14,6 +14,7 @@ export const leafSchema = z.strictObject({
   submitter: z.string(),
   conflictsWith: z.string().nullable(),
   decision: decisionHeaderSchema.optional(),
+  facts: factsSchema.optional(),
   contentHash: sha256Schema,
 });
 export type Leaf = z.infer<typeof leafSchema>;
@@ -33,8 +34,9 @@ export function contentHashOf({
 export function leafOf(event: LedgerEvent): Leaf {
   return {
     conflictsWith: event.conflictsWith,
-    contentHash: contentHashOf(event),
+    contentHash: event.seal?.contentHash ?? contentHashOf(event),
     decision: event.decision,
+    facts: event.facts,
     id: event.id,
     occurredAt: event.occurredAt,
     receivedAt: event.receivedAt,

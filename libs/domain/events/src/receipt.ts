@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const MAX_PROBLEMS = 1000;
 
 const problemSchema = z.object({
-  kind: z.enum(['rejected', 'conflict']),
+  kind: z.enum(['rejected', 'conflict', 'erased']),
   file: z.string().optional(),
   line: z.int().optional(),
   index: z.int().optional(),

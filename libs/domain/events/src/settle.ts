@@ -2,9 +2,11 @@ import { sha256Hex } from '#lib/domain/proofs';
 import { extended } from './collections.js';
 import { contentDigest } from './content-digest.js';
 import type { Draft, Envelope, LedgerEvent } from './envelope.js';
+import { ERASURE } from './erasure.js';
 
 /** What became of one envelope. A conflict that was already stored is reported as a conflict again. */
-export type Outcome = { status: 'accepted' | 'duplicate' | 'stale' } | { status: 'conflict'; conflictsWith: string };
+export type Outcome =
+  { status: 'accepted' | 'duplicate' | 'stale' | 'erased' } | { status: 'conflict'; conflictsWith: string };
 
 export type Content = Pick<Envelope, 'id' | 'data' | 'details'>;
 
@@ -20,6 +22,8 @@ export interface PriorState {
   streamLengths: Map<string, number>;
   /** The last event of each chain, by `chainKey`. */
   chainEnds: Map<string, Omit<Content, 'data'>>;
+  /** Of the envelopes' data keys, those whose erasure is recorded. */
+  erasedKeys: Set<string>;
 }
 
 export interface ShardState extends PriorState {
@@ -52,6 +56,7 @@ export function settle(state: ShardState, envelopes: Envelope[]): { appended: Ke
   const stored = new Map(state.stored);
   const lengths = new Map(state.streamLengths);
   const chainEnds = new Map(state.chainEnds);
+  const erasedKeys = new Set(state.erasedKeys);
   const appended: KeyedEvent[] = [];
 
   function append(envelope: Envelope, key: string, conflictsWith: string | null): void {
@@ -69,17 +74,20 @@ export function settle(state: ShardState, envelopes: Envelope[]): { appended: Ke
   }
 
   const outcomes = envelopes.map((envelope): Outcome => {
+    if (envelope.seal && erasedKeys.has(envelope.seal.keyId)) return { status: 'erased' };
     const key = identityKey(envelope);
     const first = stored.get(key);
     if (first) return sameContent(first, envelope) ? { status: 'duplicate' } : conflict(envelope, first.id);
 
-    const { follows, keepIfStale } = envelope.details;
+    const { follows, keepIfStale, atPosition } = envelope.details;
+    if (atPosition !== undefined && atPosition !== (lengths.get(envelope.stream) ?? 0)) return { status: 'stale' };
     if (follows !== undefined) {
       const end = chainEnds.get(chainKey(envelope));
       if (follows !== (end?.details.link ?? ''))
         return keepIfStale && end ? conflict(envelope, end.id) : { status: 'stale' };
       chainEnds.set(chainKey(envelope), envelope);
     }
+    if (envelope.type === ERASURE) erasedKeys.add(envelope.identity);
     append(envelope, key, null);
     return { status: 'accepted' };
   });

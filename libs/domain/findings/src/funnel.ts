@@ -52,6 +52,8 @@ export interface FindingFilter {
   severity?: FindingSeverity[] | null;
   class?: FindingClass[] | null;
   status?: FindingStatus[] | null;
+  /** Only those about one of these actors. */
+  party?: string[];
 }
 
 export function matchesFilter(finding: Finding, filter: FindingFilter): boolean {
@@ -59,6 +61,7 @@ export function matchesFilter(finding: Finding, filter: FindingFilter): boolean 
   return (
     (filter.release == null || filter.release === finding.subject.release) &&
     (filter.source == null || filter.source === finding.source) &&
+    among(finding.subject.actor, filter.party) &&
     among(finding.rule, filter.rule) &&
     among(finding.severity, filter.severity) &&
     among(finding.class, filter.class) &&

@@ -2,7 +2,7 @@ import { gql, type ResultOf } from './gql.js';
 
 export const CALL = gql(`fragment Call on Session {
   id beganAt startedAt actors turnCount policyVersions standing coverage coverageReason violatedControls reviewedControls
-  caveats { control message } reviews { kind control status } withdrawal { replacement } }`);
+  erased caveats { control message } reviews { kind control status } withdrawal { replacement } }`);
 
 export const CALLS_QUERY = gql(
   `query ($filter: SessionFilter, $first: Int, $after: String) {

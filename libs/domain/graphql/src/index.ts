@@ -3,6 +3,7 @@ export * from './findings.js';
 export * from './gql.js';
 export * from './ledger.js';
 export * from './paging.js';
+export * from './privacy.js';
 export * from './sessions.js';
 export * from './trials.js';
 export * from './verdicts.js';

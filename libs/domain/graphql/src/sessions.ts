@@ -25,7 +25,7 @@ export const BACKTEST_QUERY = gql(
   `query ($candidate: String, $draft: JSON, $filter: SessionFilter, $after: String, $count: Boolean!, $every: Boolean!) {
     page: backtest(candidate: $candidate, draft: $draft, filter: $filter, after: $after) {
       totalSessions @include(if: $count)
-      candidate digest sessions changedSessions decisions changedDecisions notCompared
+      candidate digest sessions changedSessions decisions changedDecisions notCompared erasedSessions
       controls { control changed violatedBefore violatedAfter newlyViolated noLongerViolated }
       actionChanges { from to count }
       examples @skip(if: $every) { ...ChangedDecision }

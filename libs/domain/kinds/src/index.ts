@@ -1,6 +1,6 @@
 export type { Adjustment } from './adjustment.js';
 export { releasesOf } from './campaigns/adjustments.js';
-export type * from './kind.js';
+export * from './kind.js';
 export * from './kinds.js';
 export * from './sessions/call-tables.js';
 export { csvRows, jsonFile, RESULTS_FOLDER, type CsvCell, type Output } from './output.js';

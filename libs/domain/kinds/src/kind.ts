@@ -1,4 +1,12 @@
-import type { DocumentReader, Draft, JsonObject, Leaf, LedgerEvent, Source } from '#lib/domain/events';
+import {
+  NO_CONTENT,
+  type DocumentReader,
+  type Draft,
+  type JsonObject,
+  type Leaf,
+  type LedgerEvent,
+  type Source,
+} from '#lib/domain/events';
 import type { NamedPolicy, StoredCall } from '#lib/domain/policy';
 import type { CheckResult } from '#lib/domain/trials';
 import type { Output } from './output.js';
@@ -22,6 +30,11 @@ export interface BundledEvent {
   position: number;
   leaf: Leaf;
   event: LedgerEvent | null;
+}
+
+/** A withheld event as the ledger gives an erased one. A bundle does not name its key. */
+export function erasedEventOf({ shard, position, leaf: { contentHash, ...fields } }: BundledEvent): LedgerEvent {
+  return { ...fields, ...NO_CONTENT, shard, position, seal: { keyId: '', contentHash } };
 }
 
 export interface BundleContext {

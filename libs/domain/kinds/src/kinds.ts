@@ -1,5 +1,6 @@
 import { partition } from 'es-toolkit';
-import { REJECTION, type DocumentReader, type JsonObject, type Source } from '#lib/domain/events';
+import { ERASURE, REJECTION, type DocumentReader, type JsonObject, type Source } from '#lib/domain/events';
+import { PRIVACY_STREAM, READS_STREAM } from '#lib/domain/policy';
 import { campaigns } from './campaigns/index.js';
 import type { EvidenceKind, Reading, StreamKind } from './kind.js';
 import { sessions } from './sessions/index.js';
@@ -12,7 +13,7 @@ export type KindName = keyof typeof KINDS;
 export const kinds: EvidenceKind[] = Object.values(KINDS);
 
 /** The ledger's records of its own work. */
-const OWN_STREAMS = ['ledger', 'exports', 'keys', 'finding/', 'issue/', 'route/'];
+const OWN_STREAMS = ['ledger', 'exports', 'keys', PRIVACY_STREAM, READS_STREAM, 'finding/', 'issue/', 'route/'];
 
 const STREAMS = new Map(
   kinds.flatMap((kind) => Object.entries(kind.streams).map(([name, stream]) => [name, { ...stream, kind }])),
@@ -25,6 +26,7 @@ export const streamKindOf = (stream: string): (StreamKind & { kind: EvidenceKind
 
 /** What access rules guard and redaction withholds. A rejection, or a stream that nobody declared, can hold anything. */
 export function mayHoldSpeech({ type, stream }: { type?: string; stream: string }): boolean {
+  if (type === ERASURE) return false;
   return type === REJECTION || (streamKindOf(stream)?.mayHoldSpeech ?? !OWN_STREAMS.includes(startOf(stream)));
 }
 

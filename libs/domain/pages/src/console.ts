@@ -12,6 +12,9 @@ import { eventPage } from './ledger/event-page.js';
 import { exportForm, ledgerPage } from './ledger/ledger-page.js';
 import { policyPage } from './policy/policy-page.js';
 import { sessionPage } from './policy/session-page.js';
+import { eraseForm, erasePage, findToEraseForm } from './privacy/erase-page.js';
+import { holdForm, privacyPage } from './privacy/privacy-page.js';
+import { readsPage } from './privacy/reads-page.js';
 import { cellPage } from './runs/cell-page.js';
 import { runPage } from './runs/run-page.js';
 import { turnPage } from './runs/turn-page.js';
@@ -42,10 +45,22 @@ export const consolePages: Page[] = [
   reviewsPage,
   policyPage,
   sessionPage,
+  privacyPage,
+  erasePage,
+  readsPage,
   findingsPage,
   findingPage,
   ledgerPage,
   eventPage,
 ];
 
-export const consoleForms: Form[] = [triageForm, reviewForm, rulingForm, correctionForm, exportForm];
+export const consoleForms: Form[] = [
+  triageForm,
+  reviewForm,
+  rulingForm,
+  correctionForm,
+  findToEraseForm,
+  eraseForm,
+  holdForm,
+  exportForm,
+];

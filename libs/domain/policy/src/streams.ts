@@ -1,4 +1,4 @@
-import { streamId, streamName } from '#lib/domain/events';
+import { ERASURE, streamId, streamName } from '#lib/domain/events';
 
 export const POLICY = 'probative.policy';
 export const POLICIES_STREAM = 'policies';
@@ -11,6 +11,14 @@ export const RECORDED = 'probative.session.recorded';
 export const REVIEW = 'probative.session.review';
 /** Another person's approval of a review, or refusal of it. */
 export const REVIEW_RULING = 'probative.session.review-ruling';
+/** What the figures need of events that are about to be erased. It holds no speech. */
+export const REMAINS = 'probative.session.remains';
+/** Says whom a session is about. Its identity is a keyed digest of the sender's reference. */
+export const SUBJECT = 'probative.session.subject';
+
+/** A session's events of these types are never sealed. */
+export const CLEAR_TYPES = [ERASURE, REMAINS, SUBJECT];
+export const outlivesErasure = ({ type }: { type: string }): boolean => CLEAR_TYPES.includes(type);
 
 export const sessionStream = (id: string): string => streamName('session', id);
 export const sessionOfStream = (stream: string): string | null => streamId('session', stream);

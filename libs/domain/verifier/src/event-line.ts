@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { extended, leafOf, SALT_BYTES, leafSchema, type Details, type LedgerEvent } from '#lib/domain/events';
+import { extended, isErased, leafOf, SALT_BYTES, leafSchema, type Details, type LedgerEvent } from '#lib/domain/events';
 import { mayHoldSpeech, type BundledEvent } from '#lib/domain/kinds';
 import { canonicalJson } from '#lib/domain/proofs';
 
@@ -27,7 +27,7 @@ export function bundleEvent(event: LedgerEvent, redact: boolean): BundledEvent {
     shard: event.shard,
     position: event.position,
     leaf: leafOf(event),
-    event: redact && mayHoldSpeech(event) ? null : event,
+    event: isErased(event) || (redact && mayHoldSpeech(event)) ? null : event,
   };
 }
 

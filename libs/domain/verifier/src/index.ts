@@ -5,3 +5,4 @@ export * from './verify/archive.js';
 export * from './verify/fault.js';
 export type { FigureFault, RulesChanged } from './verify/figure-faults.js';
 export * from './verify/verify-bundle.js';
+export * from './verify/erased-events.js';

@@ -3,7 +3,7 @@ import { compareText, exactTimeSchema, LEDGER_STREAM, nameSchema, sha256Schema, 
 import { RESULTS_FOLDER, streamKindOf } from '#lib/domain/kinds';
 
 /** Raise this when an earlier verifier could not judge a bundle's integrity, and go on reading every earlier format. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export { RULES_REVISION } from '#lib/domain/answers';
 /** Raise this with any change to the bytes of report.html for the same events. A test pins them. */
 export const REPORT_REVISION = 2;
@@ -28,7 +28,7 @@ export const scopeSchema = z.union([
 ]);
 
 const predicateSchema = z.object({
-  formatVersion: z.literal(FORMAT_VERSION),
+  formatVersion: z.int().min(1).max(FORMAT_VERSION),
   rulesRevision: z.int().min(1),
   reportRevision: z.int(),
   exportId: z.string(),

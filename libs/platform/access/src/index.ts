@@ -7,3 +7,4 @@ export * from './key-watch.js';
 export * from './loopback.js';
 export * from './principal.js';
 export * from './rate-limit.js';
+export * from './party.js';

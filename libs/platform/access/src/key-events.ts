@@ -20,6 +20,9 @@ const keyRecordSchema = z.object({
   restrictions: z.record(z.string(), z.unknown()).optional(),
 });
 
+/** The restrictions that this version enforces. */
+export const restrictionsSchema = z.strictObject({ actors: z.array(nameSchema).min(1).optional() });
+
 export type KeyRecord = z.infer<typeof keyRecordSchema>;
 
 function keyDraft(type: string, id: string, occurredAt: string, payload: object): Draft {

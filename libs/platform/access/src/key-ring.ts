@@ -1,9 +1,18 @@
 import { compareText, ProbativeError, sha256Hex, type Envelope } from '#lib/domain/events';
-import { KEY_CREATED, KEY_REVOKED, keyRecordOf, KEYS_STREAM, type KeyRecord } from './key-events.js';
+import {
+  KEY_CREATED,
+  KEY_REVOKED,
+  keyRecordOf,
+  KEYS_STREAM,
+  restrictionsSchema,
+  type KeyRecord,
+} from './key-events.js';
 import { SCOPES, type Principal, type Scope } from './principal.js';
 
 export interface ApiKey extends Omit<KeyRecord, 'secretSha256' | 'restrictions'> {
   scopes: Scope[];
+  /** Null unless it is bound to them. */
+  actors: string[] | null;
   revokedAt: string | null;
 }
 
@@ -45,13 +54,23 @@ export class KeyRing {
     const key = this.keyOf(record);
     if (key.revokedAt !== null) throw refusal(`This key was revoked at ${key.revokedAt}.`);
     if (Date.parse(key.expiresAt) <= now) throw refusal(`This key expired at ${key.expiresAt}.`);
-    if (Object.keys(record.restrictions ?? {}).length > 0)
+    if (!restrictionsSchema.safeParse(record.restrictions ?? {}).success)
       throw refusal('This key has a restriction that only a newer version of Probative enforces. Upgrade this server.');
-    return { name: `key:${key.id}:${key.name}`, scopes: key.scopes };
+    return { name: `key:${key.id}:${key.name}`, scopes: key.scopes, ...(key.actors && { actors: key.actors }) };
   }
 
-  private keyOf({ id, name, scopes, createdBy, createdAt, expiresAt }: KeyRecord): ApiKey {
+  private keyOf({ id, name, scopes, createdBy, createdAt, expiresAt, restrictions }: KeyRecord): ApiKey {
     const known = scopes.flatMap((wanted) => SCOPES.filter((scope) => scope === wanted));
-    return { id, name, scopes: known, createdBy, createdAt, expiresAt, revokedAt: this.revoked.get(id) ?? null };
+    const actors = restrictionsSchema.safeParse(restrictions).data?.actors ?? null;
+    return {
+      id,
+      name,
+      scopes: known,
+      actors,
+      createdBy,
+      createdAt,
+      expiresAt,
+      revokedAt: this.revoked.get(id) ?? null,
+    };
   }
 }

@@ -7,7 +7,8 @@ export const SCOPE_MEANINGS = {
   text: 'See spoken text, and the raw events and rejections that may hold it.',
   triage: 'Classify and sync findings, review calls, and retract and supersede evidence.',
   export: 'Request and download exports.',
-  admin: 'Manage keys, and rebuild the read models.',
+  admin: 'Manage keys, seal stored speech, see who read it, and rebuild the read models.',
+  erase: "Erase calls' speech, and place and release holds.",
 } as const;
 
 export type Scope = keyof typeof SCOPE_MEANINGS;
@@ -17,6 +18,8 @@ export const SCOPES = Object.keys(SCOPE_MEANINGS) as Scope[];
 export interface Principal {
   name: string;
   scopes: readonly Scope[];
+  /** Set if it is bound to these actors, and may touch only their sessions. */
+  actors?: string[];
 }
 
 /** Someone on the server's own machine, with no credential or with the data folder's own. */

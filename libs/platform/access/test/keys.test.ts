@@ -58,8 +58,8 @@ describe('the keys that events give', () => {
   });
 
   test("a later version's members and scopes are passed over, and its restrictions are not", () => {
-    expect(ringOf(created({ note: 'new', scopes: ['read', 'erase'] })).identify(SECRET, NOW).scopes).toEqual(['read']);
-    const bound = ringOf(created({ restrictions: { actors: ['acme'] } }));
+    expect(ringOf(created({ note: 'new', scopes: ['read', 'audit'] })).identify(SECRET, NOW).scopes).toEqual(['read']);
+    const bound = ringOf(created({ restrictions: { regions: ['eu'] } }));
     expect(() => bound.identify(SECRET, NOW)).toThrow('newer version');
     expect(bound.list()).toHaveLength(1);
   });

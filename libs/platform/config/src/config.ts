@@ -24,6 +24,8 @@ export class Config extends WithSettings {
     }
     if (this.kafkaBrokers && !this.databaseUrl) faults.push('KAFKA_BROKERS needs DATABASE_URL as well');
     if (this.inboxTopic === this.kafkaTopic) faults.push('KAFKA_INBOX_TOPIC must differ from KAFKA_TOPIC');
+    if (this.speechRetentionDays !== undefined && this.databaseUrl && !this.speechKeyFile)
+      faults.push('PROBATIVE_SPEECH_RETENTION_DAYS needs PROBATIVE_SPEECH_KEY_FILE as well');
     if (!this.oidcIssuer !== !this.oidcAudience)
       faults.push('PROBATIVE_OIDC_ISSUER and PROBATIVE_OIDC_AUDIENCE go together');
     if (this.tracing && !['http/protobuf', 'http/json'].includes(this.otlpProtocol))
@@ -54,6 +56,10 @@ export class Config extends WithSettings {
 
   get projectorGroup(): string {
     return this.kafkaGroup ?? `${this.kafkaTopic}.projectors`;
+  }
+
+  get keyTopic(): string {
+    return `${this.kafkaTopic}.keys`;
   }
 
   get inboxTopic(): string {

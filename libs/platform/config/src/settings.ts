@@ -181,6 +181,16 @@ export const settings = {
     text.optional(),
     'The Ed25519 key that signs checkpoints and exports. Embedded mode makes its own when unset.',
   ),
+  speechKeyFile: setting(
+    'PROBATIVE_SPEECH_KEY_FILE',
+    text.optional(),
+    'The [master key](privacy.md#the-master-key) that seals speech. Embedded mode makes its own when unset.',
+  ),
+  speechRetentionDays: setting(
+    'PROBATIVE_SPEECH_RETENTION_DAYS',
+    whole(1, 36_500).optional(),
+    "[Erases](privacy.md#retention) a call's speech this long after its last event. Nothing expires when unset.",
+  ),
   trackersFile: setting(
     'PROBATIVE_TRACKERS_FILE',
     text.optional(),

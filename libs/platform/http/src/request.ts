@@ -22,3 +22,6 @@ export function jsonBody(body: Buffer | undefined, maxDepth: number): unknown {
   }
   return value;
 }
+
+/** Where the console's queries, which it makes in memory, seem to come from. No socket has this address. */
+export const CONSOLE_ADDRESS = 'console';

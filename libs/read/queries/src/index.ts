@@ -7,3 +7,4 @@ export * from './findings/finding-store.js';
 export type { OccurrenceKey } from './findings/session-findings.js';
 export * from './stores.js';
 export * from './trial-store.js';
+export * from './privacy-store.js';

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import { sql, type RawBuilder } from 'kysely';
 import { parseTime, ProbativeError } from '#lib/domain/events';
 import { textArray } from '#lib/write/ledger';
@@ -13,6 +14,8 @@ export interface Period {
 
 export interface SessionFilter extends Period, TagFilter {
   standing?: CallStanding | null;
+  /** Only the sessions that have an actor, and none but these. */
+  party?: string[];
 }
 
 const DAY_ENDS = { from: 'T00:00:00.000Z', to: 'T23:59:59.999Z' };
@@ -43,5 +46,11 @@ export function sessionCondition(filter: SessionFilter): RawBuilder<boolean> {
   if (!canMatch(filter.actor, filter.policyVersion, filter.violatedControl)) return sql`false`;
   const tags = tagsOfFilter(filter);
   const period = sql<boolean>`standing = ${filter.standing ?? 'COUNTED'} and began_at between ${from}::timestamptz and ${to}::timestamptz`;
-  return tags.length === 0 ? period : sql`${period} and tags @> ${textArray(tags)}`;
+  const conditions = compact([
+    period,
+    tags.length > 0 && sql`tags @> ${textArray(tags)}`,
+    filter.party &&
+      sql`tags && ${textArray(filter.party.flatMap((actor) => tagsOfFilter({ actor })))} and actors <@ ${textArray(filter.party)}`,
+  ]);
+  return sql`${sql.join(conditions, sql` and `)}`;
 }

@@ -5,6 +5,7 @@ import { RunStore } from './campaigns/run-store.js';
 import { FindingStore } from './findings/finding-store.js';
 import { MonitoringStore } from './monitoring-store.js';
 import { PolicyStore } from './policy-store.js';
+import { PrivacyStore } from './privacy-store.js';
 import { SessionStore } from './session-store.js';
 import { TrialStore } from './trial-store.js';
 
@@ -16,6 +17,7 @@ export class Stores {
   readonly sessions: SessionStore;
   readonly monitoring: MonitoringStore;
   readonly policies: PolicyStore;
+  readonly privacy: PrivacyStore;
   readonly findings: FindingStore;
   readonly trials: TrialStore;
 
@@ -27,6 +29,7 @@ export class Stores {
     this.sessions = new SessionStore(db, ledger);
     this.monitoring = new MonitoringStore(db);
     this.policies = new PolicyStore(db);
+    this.privacy = new PrivacyStore(db);
     this.findings = new FindingStore(db, ledger);
   }
 }

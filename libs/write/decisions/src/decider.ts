@@ -1,7 +1,8 @@
 import type { Config } from '#lib/platform/config';
 import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
-import type { EventLog, Ledger } from '#lib/write/ledger';
+import type { Ledger } from '#lib/write/ledger';
+import { erasedRefusal, refuseErased, type SealingLog } from '#lib/write/privacy';
 import {
   carryOut,
   decide,
@@ -31,7 +32,7 @@ export class Decider {
   constructor(
     private readonly config: Config,
     private readonly ledger: Ledger,
-    private readonly log: EventLog,
+    private readonly log: SealingLog,
     private readonly policies: ActivePolicy,
   ) {}
 
@@ -55,13 +56,9 @@ export class Decider {
 
   private async decideBy(deadline: number, turn: PendingTurn, { submitter, policyVersion }: Asking): Promise<Buffer> {
     while (Date.now() < deadline) {
-      const { own, last } = await inStage('STATE', () =>
-        this.ledger.chainPlace({
-          stream: sessionStream(turn.sessionId),
-          type: DECISION,
-          identity: turn.requestId,
-        }),
-      );
+      const link = { stream: sessionStream(turn.sessionId), type: DECISION, identity: turn.requestId };
+      const { own, last } = await inStage('STATE', async () => this.ledger.chainPlace(await this.log.stored(link)));
+      refuseErased(last ? [last] : []);
       if (own) return repeated(own, turn);
       const tip = tipAfter(last);
       const policy = await this.policies.get(policyVersion, last?.decision?.policyVersion);
@@ -77,6 +74,7 @@ export class Decider {
         }),
       );
       if (outcomes?.[0]?.status === 'accepted') return draft.data;
+      if (outcomes?.[0]?.status === 'erased') throw erasedRefusal(link.stream);
     }
     throw this.tooSlow();
   }

@@ -1,4 +1,4 @@
-import { mapValues, sumBy, uniq } from 'es-toolkit';
+import { mapValues, sumBy, uniq, uniqBy } from 'es-toolkit';
 import {
   callCountsSchema,
   MAX_PROBLEMS,
@@ -8,7 +8,7 @@ import {
   type Receipt,
   type ReceiptProblem,
 } from '#lib/domain/events';
-import { DECISION } from '#lib/domain/policy';
+import { DECISION, sessionOfStream } from '#lib/domain/policy';
 import { evaluationOfStream, TRIAL } from '#lib/domain/trials';
 
 export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
@@ -32,6 +32,14 @@ function problemsOf({ type, stream, identity, details }: Envelope, outcome: Outc
   return [{ kind: 'conflict', file, line, index, path: '$', message }];
 }
 
+/** One for each call or rejection, however many turns it has. */
+function erasedProblems(erased: Envelope[]): ReceiptProblem[] {
+  return uniqBy(erased, ({ stream, identity }) => sessionOfStream(stream) ?? identity).map(({ stream, details }) => {
+    const message = `${sessionOfStream(stream) === null ? 'this record' : stream} was erased, so nothing of it is stored again`;
+    return { kind: 'erased', file: details.file, line: details.line, index: details.index, path: '$', message };
+  });
+}
+
 const naming = (evaluations: string[]): Pick<Receipt, 'evaluations'> =>
   evaluations.length > 0 ? { evaluations: uniq(evaluations) } : {};
 
@@ -41,7 +49,10 @@ function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<Receipt,
 }
 
 /** What the sender is told. A rejection counts as rejected every time that it is sent. */
-export function receiptOf(envelopes: Envelope[], outcomes: Outcome[] | null): Receipt {
+export function receiptOf(sent: Envelope[], all: Outcome[] | null): Receipt {
+  const isErased = (i: number): boolean => all?.[i]?.status === 'erased';
+  const [envelopes, outcomes] = [sent.filter((_, i) => !isErased(i)), all?.filter((_, i) => !isErased(i))];
+  const erased = erasedProblems(sent.filter((_, i) => isErased(i)));
   const valid = outcomes?.filter((_, i) => envelopes[i]?.type !== REJECTION);
   const counted = (status: Outcome['status']): number | null =>
     valid?.filter((outcome) => outcome.status === status).length ?? null;
@@ -49,8 +60,11 @@ export function receiptOf(envelopes: Envelope[], outcomes: Outcome[] | null): Re
     accepted: counted('accepted'),
     duplicates: counted('duplicate'),
     conflicts: counted('conflict'),
-    rejected: envelopes.filter(({ type }) => type === REJECTION).length,
-    problems: envelopes.flatMap((envelope, i) => problemsOf(envelope, outcomes?.[i])).slice(0, MAX_PROBLEMS),
+    rejected: envelopes.filter(({ type }) => type === REJECTION).length + erased.length,
+    problems: [...erased, ...envelopes.flatMap((envelope, i) => problemsOf(envelope, outcomes?.[i]))].slice(
+      0,
+      MAX_PROBLEMS,
+    ),
     ...naming(uniq(envelopes.map(({ stream }) => stream)).flatMap((stream) => evaluationOfStream(stream) ?? [])),
     ...countingCalls(
       envelopes.flatMap(({ type, details }) => (type === DECISION && details.about ? [details.about] : [])),

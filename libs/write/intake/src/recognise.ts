@@ -23,6 +23,7 @@ import {
   type Subject,
 } from '#lib/domain/events';
 import { readerFor, type Reading } from '#lib/domain/kinds';
+import { withSubject } from '#lib/domain/policy';
 import { evaluationSubject } from '#lib/domain/trials';
 import { contentOf, FORMATS_READ, isJsonObject, type RawRecord } from '#lib/write/formats';
 import { rejectDuplicateKey } from './duplicate-keys.js';
@@ -80,7 +81,7 @@ function readJson(record: SourceRecord, limits: RecordLimits): Draft[] {
   const reader = readerFor(value, record.source, limits);
   if (!reader) return reject(record, fault ?? { message: UNRECOGNISED });
   const document = extended(record, { value });
-  return fault ? rejectDuplicateKey(document, reader, fault, jsonDepth) : reader.read(document);
+  return withSubject(fault ? rejectDuplicateKey(document, reader, fault, jsonDepth) : reader.read(document), value);
 }
 
 const UNRECOGNISED =
@@ -92,7 +93,7 @@ const UNRECOGNISED =
 function reject(record: SourceRecord, refusal: Refusal): Draft[] {
   const document = { ...record, value: legibleFields(record.text) };
   const subject = readerFor(document.value, record.source)?.subjectOf(document) ?? ownerOf(document);
-  return [rejectionOf(record, subject, refusal)];
+  return withSubject([rejectionOf(record, subject, refusal)], document.value);
 }
 
 /** What was sent for a release or an evaluation, and cannot be read, must put that in doubt. */

@@ -1,5 +1,6 @@
 export * from './client/broker.js';
 export * from './cluster.js';
+export * from './data-key-topic.js';
 export * from './inbox.js';
 export * from './inbox-sweeper.js';
 export * from './kafka-log.js';
@@ -7,3 +8,4 @@ export * from './key-partition.js';
 export * from './project-topic.js';
 export * from './topic-rules.js';
 export * from './move/move-ledger.js';
+export * from './move/seal-topic.js';

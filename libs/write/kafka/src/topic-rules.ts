@@ -14,8 +14,11 @@ export const KEEP_EVERY_RECORD = {
   'unclean.leader.election.enable': 'false',
 };
 
+/** As good as no limit. Version 0.1.0 refuses a topic that has it, and would record newer events under wrong leaves. */
+export const VERSION_FENCE = { 'retention.bytes': '9223372036854775807' };
+
 export function eventTopicSettings(recordBytes: number): Record<string, string> {
-  return { ...KEEP_EVERY_RECORD, 'max.message.bytes': String(messageBytes(recordBytes)) };
+  return { ...KEEP_EVERY_RECORD, ...VERSION_FENCE, 'max.message.bytes': String(messageBytes(recordBytes)) };
 }
 
 /** Why this topic cannot be the log of a database that stands at these positions. Empty when it can. */
@@ -30,7 +33,7 @@ export function topicFaults(
     if (name === 'max.message.bytes') {
       if (!(Number(actual) >= Number(wanted)))
         faults.push(`${name} is ${actual}, too small for the largest record; set it to ${wanted}`);
-    } else if (actual !== wanted) {
+    } else if (actual !== wanted && !(name in VERSION_FENCE && actual === '-1')) {
       faults.push(`${name} is ${actual}, which would lose events; set it to ${wanted}`);
     }
   }

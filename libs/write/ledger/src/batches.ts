@@ -2,7 +2,7 @@ import { sql, type RawBuilder } from 'kysely';
 import { liesWithin, ProbativeError, type Cursor, type LedgerEvent } from '#lib/domain/events';
 import { integerArray, textArray } from './database/binary-array.js';
 import type { Database } from './database/database.js';
-import { selectEvents } from './event-rows.js';
+import { selectEvents, type EventForm } from './event-rows.js';
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -13,6 +13,7 @@ export interface BatchRequest {
   streams: string[];
   /** Events that are passed over count too. */
   maxEvents: number;
+  form?: EventForm;
 }
 
 /** The lateral join keeps this an index scan of each shard's range, however stale the planner's statistics are. */
@@ -58,5 +59,5 @@ export async function readBatch(db: Database, request: BatchRequest): Promise<{ 
   const unfinished = from.findIndex((start, shard) => start < (to[shard] ?? 0));
   if (spans.length === 0) throw gapError(unfinished, from[unfinished] ?? 0);
   if (!spans.some((span) => span.wanted)) return { events: [], end };
-  return { events: await selectEvents(db, sql`${eventsBetween(from, end)} where ${wanted}`), end };
+  return { events: await selectEvents(db, sql`${eventsBetween(from, end)} where ${wanted}`, request.form), end };
 }

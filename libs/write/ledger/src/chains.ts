@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { identityKey, type Draft, type LedgerEvent } from '#lib/domain/events';
 import { textArray, uuidArray } from './database/binary-array.js';
 import type { Database } from './database/database.js';
-import { eventColumns, eventOfRow, type StoredRow } from './event-rows.js';
+import { eventColumns, eventsOfRows, type StoredRow } from './event-rows.js';
 
 // A chain is a stream's events of one type, each of which names the one it follows.
 
@@ -30,6 +30,7 @@ export async function chainPlaces(db: Database, links: ChainLink[]): Promise<Cha
     ) e
   `.execute(db);
   const places = links.map((): ChainPlace => ({ own: null, last: null }));
-  for (const row of rows) Object.assign(places[row.number - 1] ?? {}, { [row.role]: eventOfRow(row) });
+  const events = eventsOfRows(rows);
+  rows.forEach(({ number, role }, i) => Object.assign(places[number - 1] ?? {}, { [role]: events[i] }));
   return places;
 }

@@ -1,4 +1,5 @@
 export * from './batches.js';
+export type { ChainLink } from './chains.js';
 export * from './database/binary-array.js';
 export * from './database/database.js';
 export * from './database/embedded.js';
@@ -15,4 +16,7 @@ export * from './group-commit.js';
 export * from './topic-feed.js';
 export * from './tree-reader.js';
 export { ensureShards } from './shard-trees.js';
-export { contentsByKey } from './event-rows.js';
+export { contentColumns, contentsByKey, selectEvents } from './event-rows.js';
+export * from './sealing/data-key.js';
+export { destroyErasedKeys } from './sealing/destroy-keys.js';
+export * from './sealing/master-keys.js';

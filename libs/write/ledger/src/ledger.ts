@@ -18,7 +18,7 @@ import { readBatch } from './batches.js';
 import { integerArray, textArray, uuidArray } from './database/binary-array.js';
 import type { Database } from './database/database.js';
 import type { EventLog } from './event-log.js';
-import { contentsByKey, selectEvents } from './event-rows.js';
+import { contentsByKey, selectEvents, type EventForm } from './event-rows.js';
 import { readFeed, type FeedPage, type FeedRequest } from './feed.js';
 import { chainPlaces, type ChainLink, type ChainPlace } from './chains.js';
 import { GroupCommit } from './group-commit.js';
@@ -110,6 +110,14 @@ export class Ledger {
     return selectEvents(this.db, sql`ledger_events e where ${matching} order by stream_position`);
   }
 
+  async streamLength(stream: string): Promise<number> {
+    const { rows } = await sql<{ length: number }>`
+      select coalesce(max(stream_position) + 1, 0) as length from ledger_events where stream = ${stream}`.execute(
+      this.db,
+    );
+    return rows[0]?.length ?? 0;
+  }
+
   async readStream(stream: string, from = 0): Promise<LedgerEvent[]> {
     return (await this.readStreams([{ stream, from }])).get(stream) ?? [];
   }
@@ -132,7 +140,7 @@ export class Ledger {
   }
 
   /** One shard in order, up to a size, in batches of bounded weight. No connection is held between batches. */
-  async *scan(shard: number, size: number, start = 0): AsyncGenerator<LedgerEvent[]> {
+  async *scan(shard: number, size: number, start = 0, form?: EventForm): AsyncGenerator<LedgerEvent[]> {
     const at = (position: number): Cursor => [...new Array<number>(shard).fill(0), position];
     for (let from = start; from < size;) {
       const { events } = await readBatch(this.db, {
@@ -140,16 +148,18 @@ export class Ledger {
         to: at(size),
         streams: [''],
         maxEvents: SCAN_ROWS,
+        form,
       });
       yield events;
       from += events.length;
     }
   }
 
-  /** A shard's root at a size, from its events alone: no stored hash is trusted. */
+  /** A shard's root at a size, from its events alone. Of stored hashes, only a sealed event's of its content is trusted. */
   async recomputeRoot(shard: number, size: number): Promise<Buffer> {
     let tree = EMPTY_TREE;
-    for await (const events of this.scan(shard, size)) ({ tree } = extendTree(tree, events.map(leafHashOf)));
+    for await (const events of this.scan(shard, size, 0, 'stored'))
+      ({ tree } = extendTree(tree, events.map(leafHashOf)));
     return rootOf(tree.hashes);
   }
 

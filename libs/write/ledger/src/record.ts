@@ -1,8 +1,18 @@
-import { groupBy, leafHashOf, settle, shardFinder, type Envelope, type Outcome } from '#lib/domain/events';
+import {
+  ERASURE,
+  groupBy,
+  leafHashOf,
+  ProbativeError,
+  settle,
+  shardFinder,
+  type Envelope,
+  type Outcome,
+} from '#lib/domain/events';
 import { sql } from 'kysely';
 import type { Database } from './database/database.js';
 import { eventInsertion } from './event-rows.js';
 import { priorState } from './prior-state.js';
+import { destroyKeys } from './sealing/destroy-keys.js';
 import { lockShards, treeGrowth } from './shard-trees.js';
 
 /** Where events are recorded, and by whom: the projector of a topic, or with no topic a direct writer. */
@@ -17,7 +27,8 @@ export class Recording {
 }
 
 /**
- * The only way into the ledger. In one transaction it drops duplicates, appends and extends the trees.
+ * The only way into the ledger. In one transaction it drops duplicates, appends, extends the trees,
+ * and destroys the keys that it erases.
  * `begin` runs first in that transaction, and may refuse the batch by throwing.
  */
 export async function record(
@@ -31,6 +42,9 @@ export async function record(
     const byShard = groupBy(envelopes, shardFinder(shards));
     const trees = await lockShards(tx, [...byShard.keys()], topic ?? null);
     const prior = await priorState(tx, envelopes);
+    // A writer may remember a key that a restored database lacks. A topic's keys are on another topic.
+    if (prior.lacksKey && topic === undefined)
+      throw new ProbativeError('UNAVAILABLE', 'The database has lost a data key that it had. Send the request again.');
 
     const settled = trees.map((tree) => {
       const batch: Envelope[] = byShard.get(tree.shard) ?? [];
@@ -43,6 +57,8 @@ export async function record(
     if (appended.length === 0) return;
     const leaves = settled.flatMap((shard) => shard.leaves);
     await sql`with ${treeGrowth(settled)} ${eventInsertion(appended, leaves)}`.execute(tx);
+    const erasures = appended.filter(({ type }) => type === ERASURE);
+    if (erasures.length > 0) await destroyKeys(tx, erasures);
   });
   onRecorded?.(outcomes);
   return outcomes;

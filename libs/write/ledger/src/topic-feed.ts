@@ -53,10 +53,16 @@ export async function bindToTopic(db: Database, topic: string): Promise<void> {
 }
 
 /** Ends the writes to a ledger that is being moved: it waits for those under way, and later ones are refused. */
-export async function handOverToTopic(db: Database, topic: string): Promise<void> {
+export async function handOverToTopic(
+  db: Database,
+  topic: string,
+  filled: { partition: number; high: number }[] = [],
+): Promise<void> {
   await db.transaction().execute(async (tx) => {
     await sql`lock table ledger_shards in exclusive mode`.execute(tx);
     await tx.updateTable('ledger_shards').set({ topic, next_offset: 0 }).execute();
+    for (const { partition, high } of filled)
+      await tx.updateTable('ledger_shards').set({ next_offset: high }).where('shard', '=', partition).execute();
   });
 }
 
@@ -80,10 +86,12 @@ export async function recordedOutcomes(db: Database, envelopes: Envelope[]): Pro
   const accepted = new Set(rows.map(({ id }) => id));
   const others = envelopes.filter(({ id }) => !accepted.has(id));
   if (others.length === 0) return envelopes.map(() => ({ status: 'accepted' }));
-  const { stored, chainEnds } = await priorState(db, others);
+  const { stored, chainEnds, erasedKeys } = await priorState(db, others);
   return envelopes.map((envelope): Outcome => {
     if (accepted.has(envelope.id)) return { status: 'accepted' };
+    if (envelope.seal && erasedKeys.has(envelope.seal.keyId)) return { status: 'erased' };
     const first = stored.get(identityKey(envelope));
+    if (!first && envelope.details.atPosition !== undefined) return { status: 'stale' };
     if (!first && envelope.details.follows !== undefined) {
       const end = envelope.details.keepIfStale && chainEnds.get(chainKey(envelope));
       return end ? { status: 'conflict', conflictsWith: end.id } : { status: 'stale' };

@@ -28,7 +28,7 @@ export interface SessionAnswer
   extends
     Pick<
       Session,
-      'id' | 'eventCount' | 'unreadableEventIds' | 'rejectionIds' | 'conflictIds' | 'reviews' | 'withdrawal'
+      'id' | 'eventCount' | 'unreadableEventIds' | 'rejectionIds' | 'conflictIds' | 'reviews' | 'withdrawal' | 'erasure'
     >,
     Omit<CallStatus, 'conduct'>,
     Pick<
@@ -36,6 +36,7 @@ export interface SessionAnswer
       'turnCount' | 'startedAt' | 'disclosedBeforeProtectedData' | 'humanRequests' | 'violationCounts'
     > {
   caveats: { control: string; message: string }[];
+  erased: boolean;
   actors: string[];
   policyVersions: string[];
   disclosure: DisclosureAnswer | null;
@@ -56,6 +57,8 @@ export function sessionAnswer(session: Session): SessionAnswer {
     caveats: summary.coverage.redacted > 0 ? [REDACTED_SPEECH] : [],
     reviews: session.reviews,
     withdrawal: session.withdrawal,
+    erased: session.erasure !== null,
+    erasure: session.erasure,
     eventCount,
     turnCount,
     startedAt: summary.startedAt,

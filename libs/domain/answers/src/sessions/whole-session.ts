@@ -24,9 +24,11 @@ export function wholeSession(step: SessionStep): WholeSession | null {
   const eventOf = new Map(step.events.map((event) => [event.id, [event]]));
   const turns = sessionTurnAnswers(step).map((turn, i) =>
     extended(turn, {
-      text: step.turns[i]?.text ?? null,
+      text: session.erasure ? null : (step.turns[i]?.text ?? null),
       violations: turn.violations.map((violation) => ({
-        reportedDescription: reportedDescription(violation, eventOf.get(violation.eventIds[0]) ?? []),
+        reportedDescription: session.erasure
+          ? null
+          : reportedDescription(violation, eventOf.get(violation.eventIds[0]) ?? []),
         ...violation,
       })),
     }),

@@ -7,12 +7,13 @@ import {
   POLICIES_STREAM,
   reasonOf,
   registryOf,
+  sessionOfLeaves,
   sessionOfStream,
   type PolicyRegistry,
   type ReplayStatus,
   type SessionStep,
 } from '#lib/domain/policy';
-import type { BundleContext, BundledEvent, KindResults } from '../kind.js';
+import { erasedEventOf, type BundleContext, type BundledEvent, type KindResults } from '../kind.js';
 import type { Output } from '../output.js';
 import type { Adjustment } from '../adjustment.js';
 import { sessionAdjustments } from './adjustments.js';
@@ -25,13 +26,13 @@ interface SessionsOverview {
   /** Of all actors together, by month. */
   callRates: CallRatesAnswer[];
   adjustments: Adjustment[];
-  notComputed: { sessions: number };
+  notComputed: { sessions: number; callMonths: string[] };
 }
 
 type SessionsReport = Pick<ExportReport, 'sessions' | 'uncheckedSessions' | 'rejectedSessions' | 'actorRates'>;
 
 function urgency({ replay, violations, call }: ReportedSession): number {
-  if (replay.status !== 'MATCH') return 3;
+  if (replay.status !== 'MATCH' && replay.status !== 'ERASED') return 3;
   if (violations > 0 || call.reviews.length > 0) return 2;
   return call.coverage === 'FULL' && call.standing === 'COUNTED' ? 0 : 1;
 }
@@ -42,7 +43,7 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
     replays: {},
     callRates: [],
     adjustments: [],
-    notComputed: { sessions: 0 },
+    notComputed: { sessions: 0, callMonths: [] },
   };
 
   private readonly draft: SessionsReport = { sessions: [], uncheckedSessions: 0, rejectedSessions: 0, actorRates: [] };
@@ -52,16 +53,16 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
   constructor(private readonly context: BundleContext) {}
 
   addStream(name: string, bundled: BundledEvent[]): Output[] {
-    const events = bundled.flatMap(({ event }) => event ?? []);
+    const { redacted } = this.context;
+    const events = bundled.flatMap((each) => each.event ?? (redacted ? [] : erasedEventOf(each)));
     if (name === POLICIES_STREAM) this.registry = registryOf(events);
     const id = sessionOfStream(name);
     if (id === null) return [];
 
     const { overview } = this;
-    const { redacted } = this.context;
     const step = foldSession(id, events, this.registry);
     const whole = wholeSession(step);
-    const calls = redacted ? [] : this.countCall(step);
+    const calls = redacted ? this.countWithheld(id, bundled) : this.countCall(step);
     if (!whole && !redacted) {
       this.draft.rejectedSessions++;
       return calls;
@@ -82,11 +83,19 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
   finish(): Output[] {
     const { table } = this.rates;
     [this.overview.callRates, this.draft.actorRates] = [table.total, table.byActor];
+    this.overview.notComputed.callMonths = this.rates.unknownMonths;
     return table.total.length > 0 ? [ratesFile(table)] : [];
   }
 
   report(): SessionsReport {
     return this.draft;
+  }
+
+  private countWithheld(id: string, bundled: BundledEvent[]): Output[] {
+    const session = sessionOfLeaves(id, bundled.map(erasedEventOf));
+    if (session) this.rates.add(session);
+    else this.rates.addUnknown(bundled.map(({ leaf }) => leaf));
+    return [];
   }
 
   private countCall({ session, events }: SessionStep): Output[] {

@@ -1,12 +1,13 @@
 import { uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { ProbativeError } from '#lib/domain/events';
-import { allNodes, gql, POLICIES_QUERY } from '#lib/domain/graphql';
+import { allNodes, gql } from '#lib/domain/graphql';
 import { CONTROLS } from '#lib/domain/policy';
 import { withQuery } from '../frame/links.js';
 import { oneOf, type Page, type PageRequest } from '../frame/page.js';
 import { Choice, Field } from '../parts/forms.js';
 import { Notice, Section } from '../parts/layout.js';
+import { policyNames } from '../policy/policy-names.js';
 import { NO_ACTOR } from '../text/calls.js';
 import { CALL_LIST_NAMES, CALL_LISTS, callParamsOf, UNNAMED_ACTOR, type CallParams } from './call-filter.js';
 import { callList } from './call-list.js';
@@ -39,7 +40,7 @@ async function choicesOf({
     months: months.flatMap(({ period }) => period ?? []),
     actors: (await allNodes(query, GROUPS, { byActor: true })).map(({ actor }) => actor ?? UNNAMED_ACTOR),
     controls: uniq([...CONTROLS, ...months.flatMap(({ controls }) => controls.map(({ control }) => control))]),
-    versions: (await allNodes(query, POLICIES_QUERY, {})).map(({ name }) => name),
+    versions: await policyNames(query),
   };
 }
 

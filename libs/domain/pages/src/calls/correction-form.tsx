@@ -27,7 +27,7 @@ export function CorrectionForm({ id, withdrawal }: SessionData): VNode {
         ) : (
           <Field label="Id of its replacement, if any" name="by" />
         )}
-        <ReasonFields />
+        <ReasonFields ofCall />
         <button>{action}</button>
       </form>
     </>

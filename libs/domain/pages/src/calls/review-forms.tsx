@@ -16,7 +16,7 @@ function ReviewForm(props: { id: string; kind: ReviewKind; controls: readonly st
         <input type="hidden" name="kind" value={props.kind} />
         <Choice label="Control" name="control" options={props.controls} blank="Choose" required />
         <Field label="Turn (empty: the whole call)" name="turn" />
-        <ReasonFields />
+        <ReasonFields ofCall />
         <button>{props.action}</button>
       </form>
     </Section>
@@ -41,7 +41,7 @@ export function RulingForm({ review, back }: { review: ReviewData; back: 'call' 
       <input type="hidden" name="back" value={back} />
       {/* Enter in a field presses the first button, and must not approve. */}
       <button disabled hidden />
-      <ReasonFields optional />
+      <ReasonFields ofCall optional />
       <button name="ruling" value="approve">
         Approve
       </button>

@@ -7,6 +7,7 @@ const SECTIONS = {
   Calls: '/calls',
   Reviews: '/reviews',
   Policy: '/policy',
+  Privacy: '/privacy',
   Findings: '/findings',
   Ledger: '/ledger',
   GraphiQL: '/graphiql',

@@ -21,7 +21,7 @@ export interface Page {
 
 export interface Form {
   path: string;
-  scope: 'triage' | 'export';
+  scope: 'triage' | 'export' | 'erase';
   /** The heading of the page that says why it was refused. */
   refused?: string;
   /** Gives the address to go on to. */

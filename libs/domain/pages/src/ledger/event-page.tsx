@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { campaignOfStream, releaseOfStream } from '#lib/domain/campaigns';
 import { countOf, ProbativeError, whole } from '#lib/domain/events';
 import { CHECKPOINTS_QUERY, gql } from '#lib/domain/graphql';
-import { sessionOfStream } from '#lib/domain/policy';
+import { READS_STREAM, sessionOfStream } from '#lib/domain/policy';
 import { evaluationOfStream } from '#lib/domain/trials';
 import { Named } from '../frame/links.js';
 import { found, required, type Page } from '../frame/page.js';
@@ -11,7 +11,7 @@ import { None, Time } from '../parts/values.js';
 
 const EVENT_QUERY = gql(`query ($id: ID!) { event(id: $id) {
   id type stream streamPosition shard position identity occurredAt receivedAt submitter leafHash
-  withheld payload payloadEncoding source { file fileSha256 line }
+  withheld erased payload payloadEncoding source { file fileSha256 line }
   fault { path message } oversized { length } conflictsWith { id } } }`);
 
 const PROOF_QUERY = gql(`query ($id: ID!, $size: Long) {
@@ -48,6 +48,11 @@ export async function unlessUnsigned<Data>(asked: Promise<Data>): Promise<{ data
     throw error;
   }
 }
+
+const whyWithheld = (stream: string): string =>
+  stream === READS_STREAM
+    ? 'your credential lacks the scope "admin"'
+    : 'it may hold speech, and your credential lacks the scope "text"';
 
 export const eventPage: Page = {
   path: '/event',
@@ -88,7 +93,7 @@ export const eventPage: Page = {
         <Section title={event.payloadEncoding === 'BASE64' ? 'Payload, in base64' : 'Payload, as it was written'}>
           {oversized && <p>Only the start of its {countOf(oversized.length, 'byte')} was kept.</p>}
           {event.withheld ? (
-            <p class="none">Withheld: it may hold speech, and your credential lacks the scope "text".</p>
+            <p class="none">{event.erased ? 'It is erased.' : `Withheld: ${whyWithheld(stream)}.`}</p>
           ) : (
             <pre class="payload" tabIndex={0}>
               {event.payload}

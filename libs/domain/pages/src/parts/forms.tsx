@@ -47,10 +47,15 @@ export function Choice({
 }
 
 /** Why someone acts, and who. */
-export function ReasonFields({ optional = false }: { optional?: boolean }): VNode {
+export function ReasonFields({ optional = false, ofCall = false }: { optional?: boolean; ofCall?: boolean }): VNode {
   return (
     <>
-      <Field label={`Reason${optional ? ', if any' : ''}, kept for ever`} name="reason" required={!optional} wide />
+      <Field
+        label={`Reason${optional ? ', if any' : ''}, kept ${ofCall ? 'with the call' : 'for ever'}`}
+        name="reason"
+        required={!optional}
+        wide
+      />
       <Field label="Your name, if the key is shared" name="author" />
     </>
   );

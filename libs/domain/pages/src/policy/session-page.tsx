@@ -1,9 +1,9 @@
 import {
   allNodes,
   CALL,
+  ERASURE,
   EVENT_REPLAY,
   gql,
-  POLICIES_QUERY,
   REPLAY,
   REVIEW,
   type ResultOf,
@@ -16,6 +16,8 @@ import { withQuery } from '../frame/links.js';
 import { found, nextPage, required, type Page } from '../frame/page.js';
 import { Choice } from '../parts/forms.js';
 import { Section } from '../parts/layout.js';
+import { CallPrivacy } from '../privacy/call-privacy.js';
+import { policyNames } from './policy-names.js';
 import type { ReplayData, SessionTurnData } from './session-data.js';
 import { SessionView } from './session-view.js';
 
@@ -29,11 +31,11 @@ const SESSION = gql(
     disclosure { how secondsFromStart turn { number } }
     disclosedBeforeProtectedData humanRequests { outcome turn { number } }
     optOutRequested optOuts { turnsAfter turn { number } } violationCounts { control count }
-    unreadableEventIds rejectionIds conflictIds
+    erasure { ...Erasure } unreadableEventIds rejectionIds conflictIds
     replay { status askedVersion evaluated problemCount mismatches { message } }
     turns(first: $first, after: $after) {
       nodes { ...Turn replayProblems { ...EventReplay } } pageInfo { hasNextPage endCursor } } } }`,
-  [CALL, REVIEW, TURN, EVENT_REPLAY],
+  [CALL, REVIEW, ERASURE, TURN, EVENT_REPLAY],
 );
 
 const ASKED_REPLAY = gql(
@@ -71,7 +73,7 @@ export const sessionPage: Page = {
       version === undefined
         ? stored && { ...stored, events: turns.nodes.flatMap(({ replayProblems }) => replayProblems) }
         : await replayUnder(query, id, version);
-    const versions = (await allNodes(query, POLICIES_QUERY, {})).map(({ name }) => name);
+    const versions = await policyNames(query);
 
     const forms = {
       replay: (
@@ -87,9 +89,10 @@ export const sessionPage: Page = {
           <button>Replay</button>
         </form>
       ),
-      review: session.standing === 'COUNTED' && <ReviewForms {...session} />,
-      ruling: (review: ReviewData) => <RulingForm review={review} back="call" />,
-      correction: (
+      review: session.standing === 'COUNTED' && !session.erased && <ReviewForms {...session} />,
+      ruling: (review: ReviewData) => (session.erased ? <></> : <RulingForm review={review} back="call" />),
+      privacy: <CallPrivacy {...session} />,
+      correction: !session.erased && (
         <Section title="Correct the call">
           <CorrectionForm {...session} />
         </Section>

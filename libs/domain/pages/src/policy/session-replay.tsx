@@ -11,6 +11,7 @@ const TITLES = {
   MATCH: 'Replay matches the record.',
   DIVERGED: 'Replay diverged: the same policy gives another result.',
   VERSION_MISMATCH: 'Policy version mismatch: events that do not match were not evaluated.',
+  ERASED: 'The speech is erased, so nothing can be decided again.',
   FAIL: 'Replay failed: some events cannot be replayed.',
 };
 
@@ -23,6 +24,7 @@ export function Replayed({ replay }: { replay: Pick<ReplayData, 'status' | 'eval
 
 export function ReplayNotice({ replay }: { replay: ReplayData }): VNode {
   const { status, askedVersion, evaluated, problemCount, mismatches } = replay;
+  if (status === 'ERASED') return <Notice title={[<Badge value={status} />, ' ', TITLES[status]]} />;
   const hollow = status === 'MATCH' && evaluated === 0;
   const tone = status === 'MATCH' ? 'good' : 'bad';
   return (

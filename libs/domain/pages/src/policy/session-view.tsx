@@ -21,10 +21,13 @@ interface Props {
   turns: SessionTurnData[];
   next?: string | null;
   /** The console's. A report has none. */
-  forms?: Record<'replay' | 'review' | 'correction', ComponentChildren> & { ruling: (review: ReviewData) => VNode };
+  forms?: Record<'replay' | 'review' | 'correction' | 'privacy', ComponentChildren> & {
+    ruling: (review: ReviewData) => VNode;
+  };
 }
 
-function Speech({ text, withheld }: SessionTurnData): VNode {
+function Speech({ text, withheld, erased }: SessionTurnData & { erased: boolean }): VNode {
+  if (erased) return <None>The speech is erased.</None>;
   if (withheld) return <None>Speech withheld: your credential lacks the scope "text".</None>;
   return text ? <q>{text}</q> : <None>No speech was recorded.</None>;
 }
@@ -62,13 +65,15 @@ function Turn({ turn, session, replayed }: { turn: SessionTurnData; session: Ses
         <Cited eventIds={eventIds} />
       </p>
       <p>
-        <Speech {...turn} />
+        <Speech {...turn} erased={session.erased} />
       </p>
       <NotJudged {...turn} />
       {violations.map(({ control, severity, description, reportedDescription, disputed }) => (
         <p>
           <Badge value={severity?.toUpperCase() ?? 'severity unknown'} /> <strong>Violates {control}.</strong>{' '}
-          {description ?? reportedDescription ?? <None>The description is withheld, since it may quote speech.</None>}
+          {description ?? reportedDescription ?? (
+            <None>The description is {session.erased ? 'erased' : 'withheld'}, since it may quote speech.</None>
+          )}
           {disputed && [' ', <Badge value="disputed" tone="warn" />, ' As reviewed, it does not count.']}
         </p>
       ))}
@@ -102,16 +107,18 @@ function turnsOf({ eventIds }: ReviewData, turns: SessionTurnData[]): string | n
   return ` in turn${numbers.length > 1 ? 's' : ''} ${numbers.join(', ')}`;
 }
 
+const isAmiss = ({ status }: { status: string }): boolean => status !== 'MATCH' && status !== 'ERASED';
+
 export function SessionView({ session, turns, replay, next = null, forms }: Props): VNode {
   const { turnCount, reviews } = session;
-  const problems = groupBy(replay?.events.filter(({ status }) => status !== 'MATCH') ?? [], ({ eventId }) => eventId);
+  const problems = groupBy(replay?.events.filter(isAmiss) ?? [], ({ eventId }) => eventId);
   const missing = Object.entries({
     'unreadable event': session.unreadableEventIds,
     'rejected record': session.rejectionIds,
     'conflicting record': session.conflictIds,
   }).filter(([, ids]) => ids.length > 0);
   // A replay that matches comes last, where it cannot be taken for the call's result.
-  const isReplayFirst = replay !== null && replay.status !== 'MATCH';
+  const isReplayFirst = replay !== null && isAmiss(replay);
   const replayed = (
     <Section title="Replay">
       {forms?.replay}
@@ -164,6 +171,7 @@ export function SessionView({ session, turns, replay, next = null, forms }: Prop
         </Section>
       )}
       {forms?.correction}
+      {forms?.privacy}
       {!isReplayFirst && replayed}
     </>
   );

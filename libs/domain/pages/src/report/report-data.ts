@@ -61,7 +61,7 @@ export interface ExportReport {
       'what' | 'who' | 'when' | 'subject' | 'verdicts' | 'verdictsWithout' | 'verdictsWithoutAny',
       string
     > & { why: string | null })[];
-    notComputed: { campaigns: string[]; releases: string[]; sessions: number };
+    notComputed: { campaigns: string[]; releases: string[]; sessions: number; callMonths: string[] };
   };
   releases: ReportedRelease[];
   campaigns: CampaignData[];

@@ -7,6 +7,7 @@ import { Facts, Notice, Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
 import { None, Time } from '../parts/values.js';
 import { Replayed } from '../policy/session-replay.js';
+import { monthsWithoutRates } from '../text/calls.js';
 import { CheckTally } from '../trials/checks.js';
 import { EvaluationTable } from '../trials/evaluation-table.js';
 import { CampaignTable } from '../verdicts/campaign-table.js';
@@ -36,7 +37,7 @@ export function Snapshot({ snapshot, counts }: ExportReport): VNode {
 
 export function Withheld({ snapshot, counts, overview: { notComputed } }: ExportReport): VNode | null {
   if (!snapshot.redacted) return null;
-  const { campaigns, releases, sessions } = notComputed;
+  const { campaigns, releases, sessions, callMonths } = notComputed;
   return (
     <Notice
       tone="warn"
@@ -48,6 +49,7 @@ export function Withheld({ snapshot, counts, overview: { notComputed } }: Export
           <code>results/sessions/decisions.csv</code>.
         </p>
       )}
+      {callMonths.length > 0 && <p>{monthsWithoutRates(callMonths)}</p>}
       {campaigns.length > 0 && (
         <p>These campaigns hold a withheld rejection, so they get no figures: {listOf(campaigns)}.</p>
       )}

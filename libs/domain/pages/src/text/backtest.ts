@@ -9,7 +9,8 @@ const describeRuling = ({ action, violations }: ChangedDecisionData['stored']): 
   `${action}, ${violations.map(({ control, severity }) => `${control} ${severity?.toLowerCase() ?? 'unknown'}`).join(', ') || 'no violation'}`;
 
 export function backtestPage(result: BacktestResult): Block[] {
-  const { candidate, digest, changedDecisions, decisions, changedSessions, sessions, notCompared } = result;
+  const { candidate, digest, changedDecisions, decisions, changedSessions, sessions, notCompared, erasedSessions } =
+    result;
   const shown = result.examples.map(({ sessionId, requestId, text, stored, candidate }) => ({
     text: `${sessionId} ${requestId ?? ''}${text?.value ? `: "${text.value}"` : ''}`,
     details: [`stored: ${describeRuling(stored)}`, `candidate: ${describeRuling(candidate)}`],
@@ -18,7 +19,8 @@ export function backtestPage(result: BacktestResult): Block[] {
     heading(1, `Backtest of ${candidate} (digest ${digest.slice(0, 12)})`),
     paragraph(
       `${changedDecisions} of ${countOf(decisions, 'decision')} would change, in ${changedSessions} of ${countOf(sessions, 'session')}.` +
-        (notCompared > 0 ? ` Not compared: ${countOf(notCompared, 'request')} with no readable decision.` : ''),
+        (notCompared > 0 ? ` Not compared: ${countOf(notCompared, 'request')} with no readable decision.` : '') +
+        (erasedSessions > 0 ? ` Left out, as their speech is erased: ${countOf(erasedSessions, 'session')}.` : ''),
     ),
     table(
       ['Control', 'Changed', 'Violated before', 'Violated after', 'Newly', 'No longer'],

@@ -1,5 +1,5 @@
 import { compact } from 'es-toolkit';
-import { countOf, whole } from '#lib/domain/events';
+import { countOf, listOf, whole } from '#lib/domain/events';
 import type { CallData, CallDetail, CallRatesData, ReviewData } from '#lib/domain/graphql';
 import { percent, words } from '../parts/values.js';
 import { heading, list, paragraph, table, type Block } from './blocks.js';
@@ -9,7 +9,8 @@ export const NO_ACTOR = 'no actor';
 /** What is to be said of a call in a few words. One that was not fully read is never called clean. */
 export function callResult(call: CallData): string {
   const { standing, coverage, violatedControls: decided, reviewedControls: reviewed } = call;
-  if (standing !== 'COUNTED') return words(standing);
+  const erased = call.erased && 'speech erased';
+  if (standing !== 'COUNTED') return compact([words(standing), erased]).join('; ');
   const isChanged = decided.join() !== reviewed.join();
   return compact([
     decided.join(', ') || (coverage === 'FULL' && 'no violation'),
@@ -17,6 +18,7 @@ export function callResult(call: CallData): string {
     coverage !== 'FULL' && (coverage === 'NONE' ? 'not read' : 'partly read'),
     call.caveats.length > 0 && 'redacted',
     call.reviews.some(({ status }) => status === 'PENDING') && 'under review',
+    erased,
   ]).join('; ');
 }
 
@@ -33,7 +35,7 @@ export function callPage(call: CallDetail): Block[] {
   const rows = call.turns.map(({ number, speaker, text, violations, otherLanguages }) => [
     String(number),
     words(speaker ?? 'unknown'),
-    text?.value ?? (text ? '(withheld)' : ''),
+    text?.value ?? (text ? '(withheld)' : call.erased ? '(erased)' : ''),
     [
       ...violations.map(({ control, disputed }) => (disputed ? `${control} (disputed)` : control)),
       ...otherLanguages.map((language) => `not judged (${language})`),
@@ -81,6 +83,9 @@ export function rateNotes(rates: CallRatesData): string[] {
     ...rates.controls.map(({ control, caveat }) => caveat && `${control}: ${caveat}`),
   ]);
 }
+
+export const monthsWithoutRates = (months: string[]): string =>
+  `No rates for ${listOf(months)}: some calls there were recorded by another system or stored by version 0.1.0, and their leaves do not say enough.`;
 
 export function describeRates(rates: CallRatesData): string {
   const { judged, violated, rate, violatedAsReviewed, rateAsReviewed } = rates;

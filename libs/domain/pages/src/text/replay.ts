@@ -17,6 +17,7 @@ function describeEvent(event: ResultOf<typeof EVENT_REPLAY>): string[] {
 
 export function describeReplay(replay: ReplayWithProblems): string[] {
   const { sessionId, status, evaluated, policyVersions, mismatches, problemCount } = replay;
+  if (status === 'ERASED') return [`${sessionId}: ERASED (its speech is gone, so nothing was decided again)`];
   const listed = replay.problems.nodes.slice(0, LISTED_EVENTS);
   return [
     `${sessionId}: ${status} (${countOf(evaluated, 'decision')} evaluated; ${replay.spansVersions ? 'spans versions' : 'version'} ${policyVersions.join(', ') || 'unknown'})`,

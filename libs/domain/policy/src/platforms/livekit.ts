@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { contentDigest, isName, isObject, parseTime, timePlus, type JsonObject } from '#lib/domain/events';
 import type { FinishedCall } from '../reading/call.js';
 import { conversationOf, isTransferTool, tellsOfFailure, type Entry } from './conversation.js';
+import { unnamedSession } from '../reading/unnamed.js';
 import { chosen, id, inside, isAmong, name, NO_CALL, objectIn, objectsIn, time, unknownRow } from './fields.js';
 import type { Platform } from './platform.js';
 
@@ -80,10 +81,13 @@ function firstAgentOf(items: JsonObject[]): string | undefined {
   return [handoff?.old_agent_id, handoff?.new_agent_id].find(isName);
 }
 
-/** A history alone has no id. Its content gives one, which its items' random ids keep from being guessed. */
-const idOf = (value: JsonObject): unknown =>
-  value.job_id ??
-  `livekit-${contentDigest(Buffer.from(JSON.stringify(value.items ?? value.chat_history ?? value))).slice(0, 20)}`;
+/** A history alone has no id. Its content gives one, if its items' random ids keep that from confirming a guess. */
+function idOf(value: JsonObject): unknown {
+  if (value.job_id != null) return value.job_id;
+  const history = value.items ?? value.chat_history ?? value;
+  const text = JSON.stringify(history);
+  return text.includes('"id":"') ? `livekit-${contentDigest(Buffer.from(text)).slice(0, 20)}` : unnamedSession(history);
+}
 
 const history = inside('items', z.array(item));
 const addedItem = chosen<Item | null>(({ type }) =>

@@ -1,6 +1,5 @@
 import { pickBy } from 'es-toolkit';
 import {
-  canonicalJson,
   extended,
   isName,
   MAX_NAME_LENGTH,
@@ -8,7 +7,6 @@ import {
   placeOf,
   rejectionOf,
   schemaRejection,
-  sha256Hex,
   whole,
   type CallCounts,
   type DocumentReader,
@@ -23,6 +21,7 @@ import type { CallHeading, FinishedCall } from './call.js';
 import { turnsOfCall, type CallTurn } from './call-turns.js';
 import { callShapeOf } from './shapes.js';
 import { continuationOf, type StoredCall } from './stored-calls.js';
+import { unnamedSession } from './unnamed.js';
 
 const MAX_TURNS = 2000;
 
@@ -38,19 +37,11 @@ function asSent(call: FinishedCall, source: Source): FinishedCall {
 const headingOf = ({ value, source }: SourceDocument): CallHeading =>
   callShapeOf(value)?.headingOf(value, source) ?? {};
 
-/** Of the lengths of its texts. A session's id is public, and a digest of the texts would confirm a guess at them. */
-const outlineDigest = (value: unknown): string =>
-  sha256Hex(
-    canonicalJson(
-      JSON.parse(JSON.stringify(value, (_, member: unknown) => (typeof member === 'string' ? member.length : member))),
-    ),
-  );
-
 /** A call without a usable id gets a session of its own, or no rate would count it. */
 function streamOf(document: SourceDocument): string {
   const { id } = headingOf(document);
   const own = isName(id) || Number.isSafeInteger(id) ? versioned(String(id), document.source) : null;
-  return sessionStream(isName(own) ? own : `unnamed-${outlineDigest(document.value).slice(0, 12)}`);
+  return sessionStream(isName(own) ? own : unnamedSession(document.value));
 }
 
 /** Outside the rejection's identity, which depends on the record alone. */

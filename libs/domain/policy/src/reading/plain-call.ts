@@ -36,7 +36,8 @@ const ROW_FAULTS = {
   repeatedIndex: 'another turn of the call has the same turn_index',
   repeatedId: 'the id is on more than one row of the table of conversations',
   unlisted: 'the conversation_id is not in the table of conversations',
-  unsteady: 'the rows of the call disagree about escalation_path_available, counterparty_type or scenario_type',
+  unsteady:
+    'the rows of the call disagree about escalation_path_available, counterparty_type, scenario_type or subject_ref',
 };
 export type RowFault = keyof typeof ROW_FAULTS;
 const rowFaults = new Map<unknown, string>(Object.entries(ROW_FAULTS));

@@ -1,5 +1,5 @@
 import { minBy, sum, uniq } from 'es-toolkit';
-import { groupBy, type LedgerEvent } from '#lib/domain/events';
+import { groupBy, isErased, type LedgerEvent } from '#lib/domain/events';
 import { decide } from '../engine/decide.js';
 import {
   ACTIONS,
@@ -54,6 +54,8 @@ export interface Backtest<Example = ChangedDecision> {
   changedDecisions: number;
   /** Requests with no stored action to compare with, and unreadable events. */
   notCompared: number;
+  /** They are in no other figure. */
+  erasedSessions: number;
   controls: ControlChange[];
   actionChanges: { from: Action; to: Action; count: number }[];
   examples: Example[];
@@ -117,6 +119,7 @@ function controlChange(control: Control, compared: Comparison[]): ControlChange 
 
 /** Decides a session again under a candidate, whatever decided it first, and lists every change from what is stored. */
 export function backtestSession(sessionId: string, stream: LedgerEvent[], candidate: Policy): Backtest {
+  if (stream.some(isErased)) return { ...addAllChanges<ChangedDecision>([]), erasedSessions: 1 };
   const { requests, unreadable } = requestsOf(stream);
   const states = { decided: INITIAL_STATE, recorded: INITIAL_STATE };
   const rereadings = reread(requests.map(turnOf), candidate);
@@ -138,6 +141,7 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
       decisions: compared.length,
       changedDecisions: changes.length,
       notCompared: rereadings.length - compared.length + unreadable.length,
+      erasedSessions: 0,
       controls: CONTROLS.map((control) => controlChange(control, compared)),
       actionChanges: changes
         .map(({ stored, candidate }) => ({ from: stored.action, to: candidate.action, count: 1 }))
@@ -178,6 +182,7 @@ export function addAllChanges<Example>(parts: Backtest<Example>[]): Backtest<Exa
     decisions: total(parts, 'decisions'),
     changedDecisions: total(parts, 'changedDecisions'),
     notCompared: total(parts, 'notCompared'),
+    erasedSessions: total(parts, 'erasedSessions'),
     controls: CONTROLS.map((control) => {
       const rows = parts.flatMap(({ controls }) => controls.filter((row) => row.control === control));
       return {

@@ -1,9 +1,11 @@
 import { uniq, uniqBy } from 'es-toolkit';
-import { extended, type LedgerEvent } from '#lib/domain/events';
+import { extended, isErased, type LedgerEvent } from '#lib/domain/events';
 import { decide } from '../engine/decide.js';
 import { INITIAL_STATE, type SessionState } from '../engine/types.js';
+import { remainsOf, withStandIns } from '../erasure/remains.js';
 import type { PolicyRegistry } from '../registry.js';
 import {
+  eventsOfRequest,
   inputOf,
   replayedUncached,
   requestsOf,
@@ -16,7 +18,7 @@ import { stateFor, statePast } from './states.js';
 import { checkVersion, type VersionMismatch } from './version-check.js';
 
 /** Worst first. */
-export const REPLAY_STATUSES = ['FAIL', 'VERSION_MISMATCH', 'DIVERGED', 'MATCH'] as const;
+export const REPLAY_STATUSES = ['FAIL', 'VERSION_MISMATCH', 'DIVERGED', 'ERASED', 'MATCH'] as const;
 export type ReplayStatus = (typeof REPLAY_STATUSES)[number];
 
 export interface EventReplay {
@@ -102,8 +104,12 @@ function resultOf(event: LedgerEvent, fields: Partial<Omit<EventReplay, 'status'
     failure: null,
     ...fields,
   };
-  return extended(result, { status: statusOf(result) });
+  return extended(result, { status: isErased(event) ? 'ERASED' : statusOf(result) });
 }
+
+/** Nothing is decided again. What the last replay found stays on record, so that erasing ends no finding. */
+const replayErased = (event: LedgerEvent): EventReplay =>
+  resultOf(event, { ...remainsOf(event)?.replay, evaluated: false });
 
 function replayDecided(request: DecidedRequest, state: SessionState, { asked, registry }: Context): Step {
   const { event, trace } = request;
@@ -167,6 +173,8 @@ export function extendReplay(
   // Another system's requests and Probative's own were each decided without seeing the other's.
   const states = { decided: before.state, recorded: INITIAL_STATE };
   const replayed = requests.flatMap((request) => {
+    const own = eventsOfRequest(request);
+    if (own.some(isErased)) return own.map(replayErased);
     const step =
       request.kind === 'decided'
         ? replayDecided(request, states.decided, context)
@@ -176,7 +184,9 @@ export function extendReplay(
   });
   const results = [
     ...replayed,
-    ...unreadable.map((event) => resultOf(event, { failure: 'Its payload cannot be read.' })),
+    ...unreadable.map((event) =>
+      isErased(event) ? replayErased(event) : resultOf(event, { failure: 'Its payload cannot be read.' }),
+    ),
   ];
 
   const statuses = new Set([before, ...results].map(({ status }) => status));
@@ -208,10 +218,11 @@ export const awaitedPolicies = ({ mismatches }: ReplayProgress): string[] =>
 /** Folds a session again from its stored inputs. Null when it has no event to replay. */
 export function replaySession(
   sessionId: string,
-  events: LedgerEvent[],
+  stream: LedgerEvent[],
   registry: PolicyRegistry,
   asked: string | null,
 ): SessionReplay | null {
+  const events = withStandIns(stream);
   const { progress, results } = extendReplay(NO_REPLAY, { events, ...requestsOf(events) }, registry, asked);
   const summary = replaySummary(sessionId, progress, asked);
   return summary && { ...summary, events: results };

@@ -1,35 +1,30 @@
-import { union } from 'es-toolkit';
+import { union, uniq } from 'es-toolkit';
 import { countOf, listOf } from '#lib/domain/events';
 import { hearingOf } from '../engine/hearing.js';
+import { remainsOf } from '../erasure/remains.js';
 import { holdsWords, REDACTION } from '../speech/markup.js';
+import type { Trace } from '../turns/trace.js';
 import { speechOf, type SessionRequest } from './requests.js';
+import type { Coverage, TurnCoverage } from './turn-coverage.js';
 
-export type Coverage = 'FULL' | 'PARTIAL' | 'NONE';
-
-export interface TurnCoverage {
-  /** Null for a turn in which nothing was said, and so nothing was missed. */
-  coverage: Coverage | null;
-  /** Those that it holds and its policy does not cover. */
-  otherLanguages: string[];
-  isRedacted: boolean;
-}
-
-export function coverageOfTurn(request: SessionRequest): TurnCoverage {
-  const text = (request.kind === 'decided' ? request.trace.input.text : speechOf(request)) ?? '';
-  const marks = { otherLanguages: [], isRedacted: REDACTION.test(text) };
-  if (request.kind === 'recorded')
-    return { coverage: request.deciding ? 'FULL' : holdsWords(text) ? 'NONE' : null, ...marks };
-  const { input, reason_code: reason } = request.trace;
+export function coverageOfTrace({ input, reason_code: reason }: Trace): TurnCoverage {
+  const marks = { otherLanguages: [], isRedacted: REDACTION.test(input.text) };
   if (reason === 'INTERNAL_POLICY_ERROR') return { coverage: 'NONE', ...marks };
-  if (!input.other_languages) return { coverage: holdsWords(text) ? 'FULL' : null, ...marks };
+  if (!input.other_languages) return { coverage: holdsWords(input.text) ? 'FULL' : null, ...marks };
   return {
     ...marks,
     coverage: hearingOf({ engine: 2 }, input).isJudged ? 'PARTIAL' : 'NONE',
-    otherLanguages: union(
-      [],
-      input.other_languages.map(({ language }) => language),
-    ),
+    otherLanguages: uniq(input.other_languages.map(({ language }) => language)),
   };
+}
+
+export function coverageOfTurn(request: SessionRequest): TurnCoverage {
+  const kept = remainsOf(request.kind === 'decided' ? request.event : request.stages[0].event)?.coverage;
+  if (kept) return kept;
+  if (request.kind === 'decided') return coverageOfTrace(request.trace);
+  const text = speechOf(request) ?? '';
+  const coverage = request.deciding ? 'FULL' : holdsWords(text) ? 'NONE' : null;
+  return { coverage, otherLanguages: [], isRedacted: REDACTION.test(text) };
 }
 
 /** How much of a session's speech was judged. Each number counts turns. */

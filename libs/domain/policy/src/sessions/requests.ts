@@ -1,5 +1,6 @@
 import { compareNaturally, compareText, groupBy, isObject, type LedgerEvent } from '#lib/domain/events';
 import type { EngineInput } from '../engine/types.js';
+import { remainsOf } from '../erasure/remains.js';
 import { recordedSchema, recordedValueOf, type RecordedEvent } from '../reading/recorded-events.js';
 import { RECORDED_STAGES } from '../reading/respelling.js';
 import { DECISION, RECORDED } from '../streams.js';
@@ -41,9 +42,9 @@ const STAGE_ORDER: (string | null)[] = RECORDED_STAGES;
 function stageOf(event: LedgerEvent): RecordedStage | null {
   try {
     const value = recordedValueOf(event);
-    return isObject(value)
-      ? { event, record: recordedSchema.parse(value), missingFields: missingAuditFields(value) }
-      : null;
+    if (!isObject(value)) return null;
+    const missingFields = remainsOf(event)?.missingFields ?? missingAuditFields(value);
+    return { event, record: recordedSchema.parse(value), missingFields };
   } catch {
     return null;
   }
@@ -87,6 +88,9 @@ export function requestsOf(events: LedgerEvent[]): SessionRequests {
   }
   return { requests: [...recordedRequests(stages), ...decided], unreadable };
 }
+
+export const eventsOfRequest = (request: SessionRequest): LedgerEvent[] =>
+  request.kind === 'decided' ? [request.event] : request.stages.map(({ event }) => event);
 
 /** The first value that a request had by the time of its decision, looking at the deciding stage first. */
 function known<Value>(

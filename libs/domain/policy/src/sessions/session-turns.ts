@@ -2,7 +2,7 @@ import { uniq, uniqBy } from 'es-toolkit';
 import { parseTime } from '#lib/domain/events';
 import type { Action, Observations, Severity, Violation } from '../engine/types.js';
 import type { SpokenText } from '../turns/speech-text.js';
-import { coverageOfTurn, type TurnCoverage } from './coverage.js';
+import { coverageOfTurn } from './coverage.js';
 import {
   inputOf,
   replayedUncached,
@@ -11,6 +11,7 @@ import {
   type RecordedRequest,
   type SessionRequest,
 } from './requests.js';
+import type { TurnCoverage } from './turn-coverage.js';
 
 export interface SessionViolation {
   control: string;

@@ -3,11 +3,16 @@ import {
   CORRECTION,
   correctionOf,
   correctionsInForce,
+  ERASURE,
+  erasureOf,
   extended,
+  isErased,
   isName,
   REJECTION,
+  type Erasure,
   type LedgerEvent,
 } from '#lib/domain/events';
+import { withStandIns } from '../erasure/remains.js';
 import { disputeFinder, reviewsOf, standingAdditions, type Act, type Review } from '../monitoring/reviews.js';
 import type { PolicyRegistry } from '../registry.js';
 import { NO_STANDING, standingAfter, type Standing } from '../rendering/public-events.js';
@@ -41,6 +46,7 @@ export interface Session {
   firstRejection: { actor: string | null; at: string } | null;
   reviews: Review[];
   withdrawal: Withdrawal | null;
+  erasure: Erasure | null;
 }
 
 export interface PlacedTurn extends SessionTurn {
@@ -74,15 +80,17 @@ export const newSession = (id: string): Session => ({
   firstRejection: null,
   reviews: [],
   withdrawal: null,
+  erasure: null,
 });
 
-const BEAR_ON_EARLIER = [RECORDED, REVIEW, REVIEW_RULING, CORRECTION];
+const BEAR_ON_EARLIER = [RECORDED, REVIEW, REVIEW_RULING, CORRECTION, ERASURE];
 
 /**
  * Whether these events change no earlier turn. Probative's own decisions come in order, but a recorded event can belong
  * anywhere, and what people say is about the past. And a recorded stage that names no version is replayed under the session's only one, which a second ends.
  */
 export function canExtend({ eventCount, summary, replay }: Session, events: LedgerEvent[]): boolean {
+  if (events.some(isErased)) return false;
   if (eventCount === 0) return true;
   if (events.some(({ type, conflictsWith }) => BEAR_ON_EARLIER.includes(type) && conflictsWith === null)) return false;
   return summary.recordedTurns === 0 || versionsIn(events).every((version) => replay.policyVersions.includes(version));
@@ -139,6 +147,7 @@ export function extendSession(before: Session, events: LedgerEvent[], registry: 
     firstRejection: before.firstRejection ?? rejectionIn(events),
     reviews: before.reviews.concat(reviews),
     withdrawal: before.withdrawal ?? withdrawalOf(events),
+    erasure: before.erasure ?? events.map(erasureOf).find(Boolean) ?? null,
   };
   const replayProblems = results.filter(({ status }) => status !== 'MATCH');
   return { events, turns: turns.filter(isSpoken), additions, replayProblems, session };
@@ -146,4 +155,4 @@ export function extendSession(before: Session, events: LedgerEvent[], registry: 
 
 /** Folds a session's whole stream. */
 export const foldSession = (id: string, events: LedgerEvent[], registry: PolicyRegistry): SessionStep =>
-  extendSession(newSession(id), events, registry);
+  extendSession(newSession(id), withStandIns(events), registry);

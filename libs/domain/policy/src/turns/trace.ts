@@ -122,6 +122,7 @@ export function carryOut(
     },
     details: { sameness: samenessOf(turn), follows: tip.link, link },
     data: Buffer.from(JSON.stringify(trace)),
+    ...(turn.subjectRef !== undefined && { subjectRef: turn.subjectRef }),
   };
   return { draft, tip: { turn: trace.turn, state: trace.state_after, link }, input: turn.input };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { nameSchema, parseTime, timeSchema } from '#lib/domain/events';
 import { COUNTERPARTIES, type EngineInput } from '../engine/types.js';
+import { normalSubject } from '../erasure/subject.js';
 import { blankedAuditFields } from './audit-fields.js';
 import { cleanSpeech } from './speech-text.js';
 
@@ -29,6 +30,7 @@ export const turnRequestSchema = governanceSchema.extend({
   counterparty_type: z.enum(COUNTERPARTIES).nullish(),
   escalation_path_available: z.boolean().nullish(),
   policy_version: nameSchema.nullish(),
+  subject_ref: z.string().max(200).nullish(),
   healthcare_governance: governanceSchema.nullish(),
   execution_context: z
     .object({ pipeline_version: version, policy_engine_version: version, nhid_schema_version: version })
@@ -53,6 +55,7 @@ export interface PendingTurn {
   callStartedAt?: string;
   /** The disclosure time that the sender gave. */
   disclosureTimestamp: string | null;
+  subjectRef?: string;
   input: EngineInput;
 }
 
@@ -67,6 +70,7 @@ export function pendingTurn(request: TurnRequest, route: Route): PendingTurn {
     actorId: request.actor_id || null,
     timestamp: parseTime(request.timestamp),
     disclosureTimestamp: parseTime(governance.disclosure_timestamp),
+    subjectRef: normalSubject(request.subject_ref ?? '') || undefined,
     input: {
       speaker: request.speaker ?? null,
       text: cleanSpeech(request.text),

@@ -26,6 +26,7 @@ export const voiceFormSchema = z.object({
   speaker: z.enum(['agent', 'caller']).optional(),
   actor_id: nameSchema.optional(),
   policy_version: nameSchema.optional(),
+  subject_ref: z.string().max(200).optional(),
   counterparty_type: z.enum(COUNTERPARTIES).optional(),
   escalation_path_available: z.stringbool().optional(),
   deceptive_artifact_flags: codeList.optional(),

@@ -1,5 +1,5 @@
 import { contentHashOf, hashOfLeaf, LEDGER_OPENED, LEDGER_STREAM, openingSchema, shardOf } from '#lib/domain/events';
-import { mayHoldSpeech, type BundledEvent } from '#lib/domain/kinds';
+import type { BundledEvent } from '#lib/domain/kinds';
 import { eventLineSchema, eventOfLine } from '../event-line.js';
 import { compareStreams, PATHS, streamOfScope, type Predicate } from '../statement.js';
 import { readLines, type Archive } from './archive.js';
@@ -19,14 +19,8 @@ function checkStreamList({ streams, scope }: Predicate): void {
   if (absent) throw new VerificationFault('STREAM_SHORTENED', `The stream ${absent} is not in the bundle.`);
 }
 
-function checkContent({ leaf, event }: BundledEvent, { redacted, origin, shards }: Predicate, place: string): void {
-  if (!event) {
-    if (redacted && mayHoldSpeech(leaf)) return;
-    throw new VerificationFault(
-      'EVENT_CHANGED',
-      `${place}: the content of event ${leaf.id} is withheld, and it may not be.`,
-    );
-  }
+function checkContent({ leaf, event }: BundledEvent, { origin, shards }: Predicate, place: string): void {
+  if (!event) return;
   if (contentHashOf(event) !== leaf.contentHash) {
     throw new VerificationFault(
       'EVENT_CHANGED',
@@ -44,7 +38,7 @@ function checkContent({ leaf, event }: BundledEvent, { redacted, origin, shards 
   }
 }
 
-/** Each event, once it is known to be the next of a signed stream and to have the content that its leaf commits to. */
+/** Each event, once it is known to be the next of a signed stream and to have no other content than its leaf commits to. */
 export async function* checkedEvents(
   archive: Archive,
   predicate: Predicate,

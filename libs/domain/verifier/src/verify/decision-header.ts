@@ -1,6 +1,6 @@
-import { attempt, isEqual } from 'es-toolkit';
-import type { DecisionHeader, LedgerEvent } from '#lib/domain/events';
-import { DECISION, RECORDED, recordedSchema, recordedValueOf, traceOf } from '#lib/domain/policy';
+import { attempt, isEqual, pick } from 'es-toolkit';
+import { isErased, type DecisionHeader, type LedgerEvent } from '#lib/domain/events';
+import { DECISION, factsOf, RECORDED, recordedSchema, recordedValueOf, traceOf } from '#lib/domain/policy';
 
 const SHOWN_CHARACTERS = 300;
 
@@ -24,8 +24,15 @@ function headerOfPayload(event: LedgerEvent): DecisionHeader | null | undefined 
   return policyVersion ? { policyVersion, action, codes: reason_code ? [reason_code] : [] } : null;
 }
 
-/** decisions.csv, and all that a redacted bundle says of decisions, rest on the headers in the leaves. */
+/** decisions.csv, and all that a redacted bundle says of decisions, rest on the headers and facts in the leaves. */
 export function headerDifference(event: LedgerEvent): string | null {
+  const facts = event.facts && factsOf(event);
+  // What an erasure keeps has no text, from which alone coverage follows.
+  const compared = isErased(event)
+    ? ['actor', 'violated', 'kind', 'control', 'events', 'review', 'approved', 'target']
+    : null;
+  const [signed, derived] = [event.facts, facts].map((each) => (each && compared ? pick(each, compared) : each));
+  if (!isEqual(signed, derived)) return `The leaf of event ${event.id} gives other facts than its payload`;
   const [inLeaf, inPayload] = [event.decision ?? null, headerOfPayload(event)];
   if (inPayload === undefined || isEqual(inLeaf, inPayload)) return null;
   return `The leaf of event ${event.id} gives the decision ${shown(inLeaf)}, and its payload gives ${shown(inPayload)}`;

@@ -1,4 +1,4 @@
-import type { LedgerEvent } from '#lib/domain/events';
+import type { Erasure, LedgerEvent } from '#lib/domain/events';
 import type { VerifierKey } from '#lib/domain/proofs';
 import type { Overview } from '../results.js';
 import { PATHS, type Predicate } from '../statement.js';
@@ -7,6 +7,7 @@ import { checkedEvents } from './check-events.js';
 import { FigureCheck, type ReportCheck } from './check-figures.js';
 import { checkFiles, checkStatement } from './check-files.js';
 import { checkHistory, openPinned, readCheckpoints } from './check-history.js';
+import { ErasedEvents } from './erased-events.js';
 import { VerificationFault, type FaultCode } from './fault.js';
 import type { FigureFault } from './figure-faults.js';
 import { byProofs, byWholeTrees } from './inclusion.js';
@@ -23,6 +24,7 @@ export interface Proven extends Omit<Predicate, 'streams'> {
   streams: number;
   events: number;
   withheld: number;
+  erasures: Erasure[];
   /** How many pinned checkpoints the trees were shown to extend. */
   pinned: number;
   overview: Overview;
@@ -60,15 +62,26 @@ export async function verifyBundle(
     const inclusion =
       predicate.scope.kind === 'all' ? byWholeTrees(checkpoints, eventBytes) : byProofs(archive, checkpoints);
     const figures = new FigureCheck(archive, predicate);
+    const erased = new ErasedEvents(predicate);
     for await (const bundled of checkedEvents(archive, predicate, inclusion)) {
+      erased.add(bundled);
       await figures.add(bundled);
       if (bundled.event) onEvent?.(bundled.event);
     }
+    erased.finish();
     await checkHistory(archive, pins, checkpoints, inclusion);
 
     const reportCheck = await figures.finish();
     const { counts, overview } = figures.results;
-    const proven = { ...predicate, files: subject.length, ...counts, pinned: pins.length, overview, reportCheck };
+    const proven = {
+      ...predicate,
+      files: subject.length,
+      ...counts,
+      erasures: erased.erasures,
+      pinned: pins.length,
+      overview,
+      reportCheck,
+    };
     if (figures.report !== null) onReport?.(figures.report);
     return { ok: !figures.fault, integrity: null, figures: figures.fault, proven };
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { rateLimit, requireScope, type Authenticator } from '#lib/platform/access';
+import { notForParty, rateLimit, requireScope, type Authenticator } from '#lib/platform/access';
 import type { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
 import { HTTP_STATUS } from '../problem.js';
@@ -57,6 +57,10 @@ export function guardRoutes(fastify: FastifyInstance, config: Config, authentica
     }
     if (needs === undefined)
       throw new ProbativeError('FORBIDDEN', 'This route has no access rule, so nobody may use it.');
-    requireScope(request.principal, isWebhook(needs) ? 'ingest' : needs);
+    const scope = isWebhook(needs) ? 'ingest' : needs;
+    requireScope(request.principal, scope);
+    // What is sent is held to the key's actors, and so are the console's queries and an export's download.
+    const { actors } = request.principal;
+    if (actors && scope !== 'ingest' && !browser) throw notForParty(actors);
   });
 }

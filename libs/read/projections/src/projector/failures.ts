@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { messageOf, printable } from '#lib/domain/events';
+import { codeOf, messageOf, printable } from '#lib/domain/events';
 import { isTransient, type Database } from '#lib/write/ledger';
 
 /** The stream that gets the caveat PROJECTION_FAILED, and the event that it cites: by default the stream's first. */
@@ -23,7 +23,7 @@ async function attempt(tx: Database, work: () => Promise<void>): Promise<string 
   try {
     await work();
   } catch (error) {
-    if (isTransient(error)) throw error;
+    if (isTransient(error) || codeOf(error) === 'UNAVAILABLE') throw error;
     await sql`rollback to savepoint attempt`.execute(tx);
     failure = printable(messageOf(error).slice(0, 500));
   }

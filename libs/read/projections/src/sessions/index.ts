@@ -8,13 +8,16 @@ import {
   newSession,
   POLICY,
   POLICIES_STREAM,
+  READS_STREAM,
   sessionOfStream,
   sessionStream,
 } from '#lib/domain/policy';
 import type { Database } from '#lib/write/ledger';
+import { insertRows } from '../insert-rows.js';
 import type { Projection } from '../projection.js';
 import { queueAwaiting, queueRefolds, refoldSome, type Refold } from './refold.js';
 import { readRegistry } from './registry.js';
+import { readRows } from './rows.js';
 import { saveSessions, storedSessions, type Change } from './save.js';
 import { SESSION_TABLES, SESSION_VIEWS } from './schema.js';
 
@@ -38,14 +41,15 @@ async function apply(tx: Database, batch: LedgerEvent[]): Promise<void> {
   }
   await saveSessions(tx, changes);
   await queueRefolds(tx, refolds);
+  await insertRows(tx, 'speech_reads', batch.flatMap(readRows));
   if (batch.some(({ type }) => type === POLICY)) await queueAwaiting(tx, [...registry.keys()]);
 }
 
-/** Sessions, their turns, their counts by day, and what the finding rules see in them. */
+/** Sessions, their turns, their counts by day, what the finding rules see in them, and who read them. */
 export const sessionsProjection: Projection = {
   name: 'sessions',
-  version: 4 + RULES_REVISION + FINDING_RULES_VERSION,
-  streams: [sessionStream(''), POLICIES_STREAM],
+  version: 5 + RULES_REVISION + FINDING_RULES_VERSION,
+  streams: [sessionStream(''), POLICIES_STREAM, READS_STREAM],
   async create(tx) {
     for (const statement of SESSION_TABLES) await sql.raw(statement).execute(tx);
   },

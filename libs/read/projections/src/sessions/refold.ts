@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { chunksOf } from '#lib/domain/events';
+import { chunksOf, ERASURE, isErased, type LedgerEvent } from '#lib/domain/events';
 import { foldSession, newSession, sessionStream } from '#lib/domain/policy';
 import { integerArray, Ledger, textArray, type Database } from '#lib/write/ledger';
 import { isolateFailures } from '../projector/failures.js';
@@ -30,12 +30,16 @@ export async function queueAwaiting(tx: Database, policies: string[]): Promise<v
     on conflict do nothing`.execute(tx);
 }
 
+/** An erased session's figures are in the events that end it. It waits for those, which queue it again. */
+const canFold = (events: LedgerEvent[] = []): boolean =>
+  !events.some(isErased) || events.some(({ type }) => type === ERASURE);
+
 async function refold(tx: Database, refolds: Refold[]): Promise<void> {
-  const ids = refolds.map(({ id }) => id);
   const registry = await readRegistry(tx);
-  const stored = await storedSessions(tx, ids);
   const ranges = refolds.map(({ id, length }) => ({ stream: sessionStream(id), to: length }));
   const streams = await new Ledger(tx).readStreams(ranges);
+  const ids = refolds.map(({ id }) => id).filter((id) => canFold(streams.get(sessionStream(id))));
+  const stored = await storedSessions(tx, ids);
   await sql`delete from session_turns where session_id = any(${textArray(ids)})`.execute(tx);
   const changes = ids.map((id) => ({
     before: stored.get(id) ?? newSession(id),

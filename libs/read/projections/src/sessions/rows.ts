@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { RULES_REVISION, sessionAnswer, type SessionTurnAnswer } from '#lib/domain/answers';
-import { awaitedPolicies, type Review, type SessionStep } from '#lib/domain/policy';
+import type { LedgerEvent } from '#lib/domain/events';
+import { awaitedPolicies, readOf, type Review, type SessionStep } from '#lib/domain/policy';
 import { tagsOfSession } from './tags.js';
 
 export type Row = Record<string, unknown>;
@@ -31,6 +32,8 @@ export function sessionRow({ session, events }: SessionStep): Row {
     human_requested: answer.humanRequests.length > 0,
     opt_out_requested: answer.optOutRequested,
     replay_status: answer.replay?.status,
+    last_received_at: events.at(-1)?.receivedAt,
+    erased: session.erasure !== null,
     session: JSON.stringify(session),
   };
 }
@@ -60,6 +63,13 @@ export function turnRow(turn: SessionTurnAnswer): Row {
     violations: violations.length > 0 ? violations : null,
     answer: JSON.stringify(turn),
   };
+}
+
+export function readRows(event: LedgerEvent): Row[] {
+  const read = readOf(event);
+  if (!read) return [];
+  const { eventId, reader, at, route, streams } = read;
+  return streams.map((stream) => ({ stream, at, event_id: eventId, reader, route }));
 }
 
 export function reviewRow(review: Review): Row {

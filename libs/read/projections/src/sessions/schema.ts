@@ -27,8 +27,11 @@ export const SESSION_TABLES = [
     human_requested boolean not null,
     opt_out_requested boolean,
     replay_status text,
+    last_received_at timestamptz not null,
+    erased boolean not null,
     session text not null)`,
   `create index on sessions (began_at, id)`,
+  `create index on sessions (last_received_at, id) where not erased`,
   `create index on sessions using gin (tags)`,
   `create index on sessions using gin (awaited_policies) where awaited_policies is not null`,
   `create table session_refolds (id text collate "C" primary key, length int8 not null)`,
@@ -80,6 +83,14 @@ export const SESSION_TABLES = [
   `create index on session_reviews (session_id)`,
   `create index on session_reviews (status, at, id)`,
 
+  `create table speech_reads (
+    stream text collate "C" not null,
+    at text collate "C" not null,
+    event_id text collate "C" not null,
+    reader text not null,
+    route text not null)`,
+  `create index on speech_reads (stream, at, event_id)`,
+
   `create table session_problems (fingerprint text collate "C" primary key, count int8 not null)`,
   `create table session_occurrences (
     session_id text collate "C",
@@ -104,7 +115,7 @@ export const SESSION_VIEWS = {
   sessions: `
     select id as session_id, began_at, started_at, turn_count as turns, violation_count as violations, actors,
       policy_versions, disclosure, seconds_to_disclosure, disclosed_before_protected_data, human_requested,
-      opt_out_requested, replay_status, coverage, violated_controls, reviewed_controls
+      opt_out_requested, replay_status, coverage, violated_controls, reviewed_controls, erased
     from sessions where standing = 'COUNTED'`,
   session_turns: `
     select session_id, number as turn, request_id, at, received_at, recorded, actor, speaker, policy_version, action,

@@ -5,7 +5,7 @@ const OWN_IDS = ['conversation_id', 'call_id', 'session_id', 'call_sid'];
 const INDEXES = ['turn_index', 'turn_number', 'turn_no', 'turn', 'sequence', 'seq'];
 
 /** A call has one value of each, on one of its rows or on all. */
-export const STEADY_COLUMNS = ['scenario_type', ...CALL_NAMES.path, ...CALL_NAMES.counterparty];
+export const STEADY_COLUMNS = ['scenario_type', ...CALL_NAMES.path, ...CALL_NAMES.counterparty, 'subject_ref'];
 const CALL_COLUMNS = [...LABEL_FLAGS, ...STEADY_COLUMNS, ...CALL_NAMES.actor, ...CALL_NAMES.start];
 const SPEECH_COLUMNS = [...TURN_NAMES.speaker, ...TURN_NAMES.time];
 export const TIME_COLUMNS = uniq([...CALL_NAMES.start, ...TURN_NAMES.time]);

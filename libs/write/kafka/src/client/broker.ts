@@ -8,7 +8,9 @@ import { createKafka } from './kafkajs.js';
 
 export type { Batch, Consumption } from './consume.js';
 
-export interface OutgoingRecord extends BinaryEvent {
+export interface OutgoingRecord extends Pick<BinaryEvent, 'headers'> {
+  /** Null for a tombstone. */
+  value: Buffer | null;
   partition: number;
   key: string;
 }

@@ -26,10 +26,9 @@ function clusterOf(kafka: Kafka): Cluster {
   return (Reflect.get(kafka, create) as (options: object) => Cluster)({ allowAutoTopicCreation: false });
 }
 
-/** Reads one partition of the event topic on demand. It joins no group, so it waits for none and disturbs none. */
+/** Reads one partition of a topic on demand. It joins no group, so it waits for none and disturbs none. */
 export class PartitionReader {
   private readonly cluster: Cluster;
-  private readonly topic: string;
   private fetching: Promise<unknown> = Promise.resolve();
   private leader: string | undefined;
   private closed = false;
@@ -38,9 +37,9 @@ export class PartitionReader {
     config: Config,
     logger: Logger,
     readonly partition: number,
+    private readonly topic = config.kafkaTopic,
   ) {
     this.cluster = clusterOf(createKafka(config, logger));
-    this.topic = config.kafkaTopic;
   }
 
   /** One at a time. It does not wait for records to come. */

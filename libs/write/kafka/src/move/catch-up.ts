@@ -12,7 +12,7 @@ const POLL_MS = 100;
 export async function catchUp(broker: Broker, topic: string, recording: Recording, source: Ledger): Promise<void> {
   const firstIds = new Map<number, string | undefined>();
   for (const [shard, size] of (await source.cursor()).entries()) {
-    for await (const [event] of source.scan(shard, Math.min(size, 1))) firstIds.set(shard, event?.id);
+    for await (const [event] of source.scan(shard, Math.min(size, 1), 0, 'stored')) firstIds.set(shard, event?.id);
   }
   const ends = (await broker.ranges(topic)).filter(({ partition }) => firstIds.has(partition));
   const behind = async (): Promise<boolean> => (await unrecordedCount(recording.db, ends)) > 0;

@@ -2,8 +2,10 @@ import { carryEarlierKeys, KEYS_STREAM } from '#lib/platform/access';
 import type { Config } from '#lib/platform/config';
 import { shardOf } from '#lib/domain/events';
 import { handOverToTopic, Ledger, Recording, type Database } from '#lib/write/ledger';
+import { copyKeys, isSealing } from '#lib/write/privacy';
 import type { Broker } from '../client/broker.js';
 import { ensureTopic, joinTopic } from '../cluster.js';
+import { ensureKeyTopic } from '../data-key-topic.js';
 import { KafkaLog } from '../kafka-log.js';
 import { catchUp } from './catch-up.js';
 import { assertMovable, moveRefused } from './preconditions.js';
@@ -37,6 +39,7 @@ export async function moveLedger({ source, target, broker, config, onProgress }:
   await joinTopic(target, broker, config);
 
   await handOverToTopic(source, topic);
+  if (await isSealing(source)) await copyKeys(source, target, await ensureKeyTopic(broker, config));
   const roots = await from.roots();
   const recording = new Recording(target, shards, topic);
   await catchUp(broker, topic, recording, from);
@@ -46,7 +49,7 @@ export async function moveLedger({ source, target, broker, config, onProgress }:
   // The keys go first, so that a server which is started on an unfinished move is not open to the other shards.
   const keyShard = shardOf(KEYS_STREAM, shards);
   for (const { shard, size } of [...roots.slice(keyShard), ...roots.slice(0, keyShard)]) {
-    for await (const events of from.scan(shard, size, done[shard])) {
+    for await (const events of from.scan(shard, size, done[shard], 'stored')) {
       onProgress(`Producing shard ${shard}: event ${events[0]?.position ?? 0} of ${size}`);
       await log.append(events, { wait: false });
     }

@@ -18,8 +18,13 @@ export interface EventRow {
   salt: Buffer;
   leaf_hash: Buffer;
   decision: string | null;
+  facts: string | null;
   details: string;
   data: Buffer;
+  /** Null unless it is sealed. */
+  key_id: string | null;
+  /** Empty unless it is sealed. */
+  content_hash: Buffer;
 }
 
 export interface LedgerTables {

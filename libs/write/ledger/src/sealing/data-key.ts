@@ -1,0 +1,49 @@
+import { createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { contentDigest, contentHashOf, NO_CONTENT, SALT_BYTES, type Details, type Envelope } from '#lib/domain/events';
+import { decrypt, encrypt, KEY_BYTES } from './cipher.js';
+
+type Content = Pick<Envelope, keyof typeof NO_CONTENT>;
+
+const NO_SALT = Buffer.alloc(SALT_BYTES);
+
+/** One half of its secret encrypts, and the other keys the digests. */
+export class DataKey {
+  constructor(
+    readonly id: string = randomUUID(),
+    readonly secret: Buffer = randomBytes(2 * KEY_BYTES),
+  ) {}
+
+  digest(text: string): string {
+    return createHmac('sha256', this.secret.subarray(KEY_BYTES)).update(text).digest('hex').slice(0, 32);
+  }
+
+  /** What `record` compares is replaced by keyed digests, so it settles the result as it would the original. */
+  seal<Event extends Envelope>(event: Event): Event {
+    const { id, salt, identity, details, data } = event;
+    const { sameness, follows, link, keepIfStale } = details;
+    const content = Buffer.concat([salt, Buffer.from(`${JSON.stringify({ identity, details })}\n`), data]);
+    return {
+      ...event,
+      identity: this.digest(identity),
+      // A chain's first event follows '', under any key.
+      details: {
+        sameness: this.digest(sameness ?? contentDigest(data)),
+        follows: follows && this.digest(follows),
+        link: link && this.digest(link),
+        keepIfStale,
+      },
+      salt: NO_SALT,
+      data: encrypt(this.secret.subarray(0, KEY_BYTES), id, content),
+      seal: { keyId: this.id, contentHash: contentHashOf(event) },
+    };
+  }
+
+  /** An altered event has no content, which no reader can use and no leaf commits to. */
+  open({ id, data }: Pick<Envelope, 'id' | 'data'>): Content {
+    const content = decrypt(this.secret.subarray(0, KEY_BYTES), id, data);
+    if (!content) return NO_CONTENT;
+    const end = content.indexOf('\n', SALT_BYTES);
+    const head = JSON.parse(content.toString('utf8', SALT_BYTES, end)) as { identity: string; details: Details };
+    return { ...head, salt: content.subarray(0, SALT_BYTES), data: content.subarray(end + 1) };
+  }
+}

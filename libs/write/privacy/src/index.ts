@@ -1,0 +1,11 @@
+export * from './erasure/eraser.js';
+export * from './erasure/holds.js';
+export * from './erasure/erasures.js';
+export * from './read-log.js';
+export * from './sealing-log.js';
+export * from './vault/key-topic.js';
+export * from './vault/open-vault.js';
+export * from './vault/rotation.js';
+export * from './vault/seal-stored.js';
+export { holdsUnsealed, partlySealed } from './vault/unsealed.js';
+export * from './vault/vault.js';
