@@ -2,8 +2,8 @@ import { Worker } from 'node:worker_threads';
 import type { Config } from '#lib/platform/config';
 import type { Following } from '#lib/read/projections';
 
-/** A third of V8's default, which the process would otherwise pay twice. */
-const YOUNG_HEAP_MIB = 16;
+/** Less than V8's default, which the process would otherwise pay twice. */
+const YOUNG_HEAP_MIB = 32;
 
 /** Folding can hold a thread for a second, and a live call must not wait for it. If that thread fails, so does the process. */
 export function followInThread(config: Config): Following {
