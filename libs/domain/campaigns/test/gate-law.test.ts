@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { decidingCampaigns, doubtedCampaigns, gateOf, ReleaseView } from '#lib/domain/campaigns';
 import { campaignProblems, signalsOf } from '#lib/domain/findings';
 import { inFolder, login, releaseAfter, SHOP, shopProfile, summaryFile } from './imported.js';
+import { runsOf } from '../../../../test/support/runs.js';
 
-const RUNS = { seed: 15, numRuns: 400 };
+const RUNS = { seed: 15, numRuns: runsOf(400) };
 
 const FAULTS = {
   none: {},
@@ -132,7 +133,7 @@ test('damaging the newest failing campaign in one place never opens a gate', asy
       expect(await isOpen(first ? [...files, ...history] : [...history, ...files])).toBe(false);
     },
   );
-  await fc.assert(property, { ...RUNS, numRuns: 1200 });
+  await fc.assert(property, { ...RUNS, numRuns: runsOf(1200) });
 });
 
 test('nor does it let the pass before it resolve a finding', async () => {
@@ -153,7 +154,7 @@ test('nor does it let the pass before it resolve a finding', async () => {
     fc.pre(release.substrateVerdict.campaign.id !== 'run-3' || failed.occurrenceCount > 1);
     expect(failed.status).not.toBe('RESOLVED');
   });
-  await fc.assert(property, { ...RUNS, numRuns: 200 });
+  await fc.assert(property, { ...RUNS, numRuns: runsOf(200) });
 });
 
 test('the campaigns that are picked by their heads give the doubts of all', async () => {
@@ -171,5 +172,5 @@ test('the campaigns that are picked by their heads give the doubts of all', asyn
     );
     expect(gateOf(some)).toEqual(gateOf(release));
   });
-  await fc.assert(property, { ...RUNS, numRuns: 200 });
+  await fc.assert(property, { ...RUNS, numRuns: runsOf(200) });
 });
