@@ -7,7 +7,7 @@ import {
   type OnApplicationBootstrap,
   type OnModuleDestroy,
 } from '@nestjs/common';
-import { countOf, messageOf } from '#lib/domain/events';
+import { countOf, DAY_MS, messageOf } from '#lib/domain/events';
 import { Config } from '#lib/platform/config';
 import { Projector } from '#lib/read/projections';
 import { PrivacyStore } from '#lib/read/queries';
@@ -15,7 +15,6 @@ import { Eraser, Vault } from '#lib/write/privacy';
 
 const ROUND_MS = 60_000;
 const RETENTION_ROUND_MS = 3_600_000;
-const DAY_MS = 86_400_000;
 
 /** Finishes erasures that were cut short, and erases what is past its retention. Any number may run at once. */
 @Injectable()

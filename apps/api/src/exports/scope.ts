@@ -1,9 +1,8 @@
 import { ArgsType, Field, ID } from '@nestjs/graphql';
 import type { ExportScope } from '#lib/domain/verifier';
-import { isName, parseTime, ProbativeError } from '#lib/domain/events';
+import { DAY_MS, isName, parseTime, ProbativeError } from '#lib/domain/events';
 import { SinceArgs } from './proof.types.js';
 
-const DAY_MS = 86_400_000;
 const LAST_TIME = '9999-12-31T23:59:59.999Z';
 
 @ArgsType()

@@ -1,11 +1,10 @@
 import { Args, ArgsType, Field, ID, Mutation, ObjectType, Query, Resolver } from '@nestjs/graphql';
 import { Caller, Needs } from '#lib/platform/http';
 import { ApiKeys, SCOPE_MEANINGS, type ApiKey, type Principal, type Scope } from '#lib/platform/access';
-import { parseTime, ProbativeError } from '#lib/domain/events';
+import { DAY_MS, parseTime, ProbativeError } from '#lib/domain/events';
 import { enumOf } from '../graphql/enums.js';
 
 const DEFAULT_DAYS = 90;
-const DAY_MS = 86_400_000;
 
 const ScopeEnum = enumOf<Scope>('Scope', 'What a credential may do. No scope implies another.', SCOPE_MEANINGS);
 

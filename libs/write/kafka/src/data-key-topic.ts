@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ProbativeError, type TopicRecord } from '#lib/domain/events';
+import { DAY_MS, ProbativeError, type TopicRecord } from '#lib/domain/events';
 import type { Config } from '#lib/platform/config';
 import { unrecordedCount } from '#lib/write/ledger';
 import type { KeyTopic, PublishedKey } from '#lib/write/privacy';
@@ -8,7 +8,6 @@ import { PartitionReader } from './client/partition-reader.js';
 import { ensureTopic } from './cluster.js';
 
 const POLL_MS = 50;
-const DAY_MS = 86_400_000;
 
 const NEEDED = {
   'cleanup.policy': 'compact',

@@ -11,7 +11,7 @@ export function foreignTopic(topic: string): ProbativeError {
   return moveRefused(`the topic "${topic}" holds other records. Set KAFKA_TOPIC to a new name`);
 }
 
-async function rangesIfAny(broker: Broker, topic: string): Promise<PartitionRange[]> {
+export async function rangesIfAny(broker: Broker, topic: string): Promise<PartitionRange[]> {
   return (await broker.hasTopic(topic)) ? (await broker.describeTopic(topic)).partitions : [];
 }
 

@@ -8,23 +8,20 @@ import { PartitionReader } from '../client/partition-reader.js';
 import { ensureTopic } from '../cluster.js';
 import { ensureKeyTopic } from '../data-key-topic.js';
 import { KafkaLog } from '../kafka-log.js';
+import { rangesIfAny } from './preconditions.js';
 
 /** What feeds the database meanwhile. No topic can have this name, so no service starts or records. */
 const underWay = (from: string, to: string): string => `${to} (while \`probative seal\` fills it from ${from})`;
 
 const refused = (reason: string): ProbativeError => new ProbativeError('CONFLICT', `Nothing was sealed: ${reason}.`);
 
-async function lengthOf(broker: Broker, topic: string): Promise<{ partition: number; high: number }[]> {
-  return (await broker.hasTopic(topic)) ? (await broker.describeTopic(topic)).partitions : [];
-}
-
 async function assertMayBegin(db: Database, broker: Broker, from: string, to: string): Promise<void> {
-  const pending = await unrecordedCount(db, await lengthOf(broker, from));
+  const pending = await unrecordedCount(db, await rangesIfAny(broker, from));
   if (pending > 0)
     throw refused(`${pending} records of "${from}" are not recorded. Stop ingest, and let the projectors catch up`);
   const mixed = await partlySealed(db);
   if (mixed.length > 0) throw refused(`services with and without the master key both wrote to ${listOf(mixed)}`);
-  if ((await lengthOf(broker, to)).some(({ high }) => high > 0))
+  if ((await rangesIfAny(broker, to)).some(({ high }) => high > 0))
     throw refused(`the topic "${to}" holds other records. Set KAFKA_TOPIC to a new name`);
 }
 
@@ -84,7 +81,7 @@ export async function sealIntoTopic(db: Database, broker: Broker, config: Config
     for await (const batch of ledger.scan(partition, sizes[partition] ?? 0, start, 'stored'))
       await log.append(batch, { wait: false });
   }
-  const late = await unrecordedCount(db, await lengthOf(broker, from));
+  const late = await unrecordedCount(db, await rangesIfAny(broker, from));
   await handOverToTopic(db, to, await broker.ranges(to));
   if (late === 0) return { events, earlierTopic: from };
   throw new ProbativeError(

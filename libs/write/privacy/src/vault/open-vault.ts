@@ -16,7 +16,7 @@ import { currentMaster } from './key-rows.js';
 import { fetchKeys, type KeyTopic } from './key-topic.js';
 import { Vault } from './vault.js';
 
-export const EMBEDDED_MASTER_FILE = 'speech.key';
+const EMBEDDED_MASTER_FILE = 'speech.key';
 
 export const MAKE_MASTER_KEY =
   'Set PROBATIVE_SPEECH_KEY_FILE to a new path for every service, and run `probative keys rotate-speech`.';
