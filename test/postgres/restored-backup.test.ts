@@ -54,9 +54,10 @@ beforeAll(async () => {
 
   const admin = (text) => runSql(process.env.PROBATIVE_TEST_DATABASE_URL, text);
   await admin(`drop database ${nameOf(backup)}`);
-  await admin(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${nameOf(original)}'`);
+  await server.stop();
   await admin(`create database ${nameOf(backup)} template ${nameOf(original)}`);
 
+  server = await startServer({ store: original, ...options });
   await server.send(runs(8, 9));
   lost = await seenOf(server);
   await server.stop();
