@@ -10,7 +10,7 @@ RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund && rm -r node_mod
 FROM node:22-slim
 ENV NODE_ENV=production PROBATIVE_HOST=0.0.0.0 PROBATIVE_PORT=4000 PROBATIVE_DATA_DIR=/data
 WORKDIR /app
-RUN install -d -o node -g node /data /speech
+RUN install -d -o node -g node /data /speech /checkpoints
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/dist/bin dist/bin

@@ -12,7 +12,8 @@ x-service: &service
     DATABASE_URL: postgres://probative:${POSTGRES_PASSWORD:-probative}@postgres:5432/probative
     KAFKA_BROKERS: kafka:19092
     PROBATIVE_SPEECH_KEY_FILE: /speech/speech.key
-  volumes: ['speech:/speech:ro']
+    PROBATIVE_CHECKPOINTS_DIR: /checkpoints
+  volumes: ['speech:/speech:ro', 'checkpoints:/checkpoints:ro']
   depends_on: &prerequisites
     key: { condition: service_completed_successfully }
 
@@ -46,7 +47,8 @@ services:
     environment:
       <<: *environment
       PROBATIVE_SIGNING_KEY_FILE: /data/signing.key
-    volumes: ['signing:/data:ro', 'speech:/speech:ro']
+      PROBATIVE_WITNESSES: ${PROBATIVE_WITNESSES:-}
+    volumes: ['signing:/data:ro', 'speech:/speech:ro', 'checkpoints:/checkpoints']
     # An export's results wait here until its events are sent.
     tmpfs: [/tmp]
     depends_on:
@@ -118,6 +120,7 @@ services:
 
 volumes:
   signing:
+  checkpoints:
   speech:
   postgres:
   kafka:

@@ -8,6 +8,7 @@ import { trackerSync } from './0006-tracker-sync.js';
 import { keyEvents } from './0007-key-events.js';
 import { projectionCursors } from './0008-projection-cursors.js';
 import { vault } from './0009-vault.js';
+import { restores } from './0010-restores.js';
 
 /** Applied in the order of their names. A released one never changes. Read models have none: they are rebuilt. */
 export const migrations: Record<string, Migration> = {
@@ -20,4 +21,5 @@ export const migrations: Record<string, Migration> = {
   '0007-key-events': keyEvents,
   '0008-projection-cursors': projectionCursors,
   '0009-vault': vault,
+  '0010-restores': restores,
 };

@@ -48,7 +48,7 @@ async function saveStore(dataDir, save) {
     save('kafka-records.ndjson', jsonLines(topicRecords(events)));
     save('kafka-foreign.ndjson', jsonLines(foreignRecords(events, (await ledger.cursor()).length)));
     save('database.sql', await dumpDatabase(db));
-    return { shards: await ledger.roots(), origin: (await ledger.opening()).origin };
+    return { shards: await ledger.roots(), origin: (await ledger.lineage()).origin };
   } finally {
     await close();
   }

@@ -4,18 +4,18 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { main, onExit, ROOT, run } from '../lib/lifecycle.js';
+import { main, onExit, ROOT } from '../lib/lifecycle.js';
 import { prepare } from '../lib/prepare.js';
 import { installPythonPackage } from '../lib/python.js';
 import * as alter from './alterations.js';
+import { buildChecker } from './go-tools.js';
 import { makeOutput } from './make-output.js';
+import { checkWitnesses } from './witnesses.js';
 
 const HERE = join(ROOT, 'scripts/interop');
 
 async function goChecker(events) {
-  const program = join(ROOT, '.cache/interop-go');
-  if (await run('go', ['build', '-buildvcs=false', '-o', program], { cwd: join(HERE, 'go') }).catch(() => 1))
-    throw new Error('Could not build the Go checker. It needs Go 1.19 or later.');
+  const program = await buildChecker('proofs');
   return {
     name: "Go's note and tlog",
     command: [program, 'operator.key', 'pinned.txt', 'unpacked'],
@@ -95,5 +95,6 @@ await main(async () => {
       console.log(`${checker.name}: refused the alteration ${name}.`);
     }
   }
+  await checkWitnesses(join(scratch, 'witnessed'));
   console.log('Passed.');
 });

@@ -41,7 +41,8 @@ const volume = mkdtempSync(join(tmpdir(), 'probative-signing-'));
 afterAll(() => rmSync(volume, { recursive: true }));
 
 /** A service's settings, with a temporary folder for the keys' volumes. */
-const onVolume = (environment) => mapValues(environment, (value) => value.replace(/^\/(data|speech)/, volume));
+const onVolume = (environment) =>
+  mapValues(environment, (value) => value.replace(/^\/(data|speech|checkpoints)/, volume));
 
 async function createSigningKey() {
   const env = onVolume(services['signing-key'].environment);
@@ -52,7 +53,7 @@ async function createSigningKey() {
 test('the signing key is on a volume, is made before the API starts, and is the same at the next start', async () => {
   expect([services['signing-key'].volumes, services.api.volumes]).toEqual([
     ['signing:/data'],
-    ['signing:/data:ro', 'speech:/speech:ro'],
+    ['signing:/data:ro', 'speech:/speech:ro', 'checkpoints:/checkpoints'],
   ]);
   expect(services.api.depends_on['signing-key'].condition).toBe('service_completed_successfully');
   expect(await createSigningKey()).toBe(await createSigningKey());
@@ -73,7 +74,8 @@ test('every service waits for the key, which waits for the master key, the datab
     expect(services[name].depends_on.key).toEqual({ condition: 'service_completed_successfully' });
   expect(Object.keys(services.key.depends_on)).toEqual(['speech-key']);
   expect(Object.keys(services['speech-key'].depends_on)).toEqual(['postgres', 'kafka']);
-  for (const name of ['key', 'ingest', 'projector']) expect(services[name].volumes).toEqual(['speech:/speech:ro']);
+  for (const name of ['key', 'ingest', 'projector'])
+    expect(services[name].volumes).toEqual(['speech:/speech:ro', 'checkpoints:/checkpoints:ro']);
   expect(services.key.restart).toBe('no');
 });
 

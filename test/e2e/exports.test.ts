@@ -420,7 +420,7 @@ describe('tampering fails and is named', () => {
     expect(await faultOf(signedAgain(rest, keyFile, { reportRevision: undefined }))).toMatch(/reportRevision/);
   });
 
-  test('a report of another revision is said to be unchecked, and --report draws the true one', async () => {
+  test('a report of another revision is said to be unchecked, and the true one is drawn in its place', async () => {
     const { files } = bundles.release;
     const other = signedAgain({ ...files, [PATHS.report]: 'CERT' }, keyFile, { reportRevision: REPORT_REVISION + 1 });
     const [key, drawn] = [
@@ -440,6 +440,11 @@ describe('tampering fails and is named', () => {
       stdout: expect.stringContaining('report.html was signed, and was not drawn again'),
     });
     expect(readFileSync(drawn, 'utf8')).toBe(files[PATHS.report]);
+
+    const own = join(store.folder, 'other.verified.html');
+    const unasked = await verifyOffline(join(store.folder, 'other.zip'), '--key', key);
+    expect(unasked).toMatchObject({ code: 0, stdout: expect.stringContaining(`Open ${own} instead`) });
+    expect([readFileSync(own, 'utf8'), statSync(own).mode & 0o777]).toEqual([files[PATHS.report], 0o600]);
   });
 
   async function verifySigned(files, predicate, ...flags) {
@@ -495,7 +500,7 @@ describe('tampering fails and is named', () => {
   describe('in the zip', () => {
     const entries = () => Object.entries(bundles.release.files);
     const faultIn = async (zip) => {
-      const { integrity } = await verifyBundle(() => openZip(save('odd.zip', zip)), keys);
+      const { integrity } = await verifyBundle(() => openZip(save('odd.zip', zip)), { keys });
       return `${integrity?.code} ${integrity?.message}`;
     };
 

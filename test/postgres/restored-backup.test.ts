@@ -47,6 +47,8 @@ beforeAll(async () => {
   [original, backup] = [await createStore('postgres'), await createStore('postgres')];
   const env = { PROBATIVE_SIGNING_KEY_FILE: join(original.folder, 'signing.key') };
   await runCli(['keys', 'rotate'], { env });
+  // This server has lost its own checkpoints too, so only its clients can tell.
+  const forgetful = { ...env, PROBATIVE_CHECKPOINTS_DIR: join(backup.folder, 'checkpoints') };
   const options = { env, args: ['--only', 'ingest,api'] };
   server = await startServer({ store: original, ...options });
   await server.send(runs(1, 2, 3, 4, 5, 6, 7));
@@ -61,7 +63,7 @@ beforeAll(async () => {
   await server.send(runs(8, 9));
   lost = await seenOf(server);
   await server.stop();
-  server = await startServer({ store: backup, ...options });
+  server = await startServer({ store: backup, ...options, env: forgetful });
 });
 afterAll(async () => {
   await server?.stop();

@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { leafHashOf } from '#lib/domain/events';
 import { Ledger, openPostgres, TreeReader } from '#lib/write/ledger';
 import { EMPTY_TREE, extendTree, parseCheckpoint, splitNotes } from '#lib/domain/proofs';
 import { aRun, CAMPAIGN } from '../../libs/domain/campaigns/test/builders.js';
-import { exportOf, REQUEST_EXPORT, textAt } from '../support/bundle.js';
+import { exportOf, textAt } from '../support/bundle.js';
 import { runCli } from '../support/cli.js';
 import { startServer } from '../support/server.js';
 import { createStore, runSql } from '../support/store.js';
@@ -92,19 +92,19 @@ test('a changed payload is named', async () => {
   expect([code, stdout]).toEqual([1, expect.stringContaining(`(EVENT_CHANGED)\n  Event ${victim.id}`)]);
 });
 
-test('once the trees are rebuilt to match, the signer refuses, and the check that it advises says why', async () => {
+test('once the trees are rebuilt to match, the signer refuses, and so does the check of the ledger', async () => {
   await rebuildTree(victim.shard);
-  const { path } = (await server.ask(REQUEST_EXPORT('all: true'))).requestExport;
-  for (const refused of ['/v1/checkpoints', path])
-    expect(JSON.parse(await textAt(server, refused))).toMatchObject({
-      status: 409,
-      detail: expect.stringContaining('Refusing to sign'),
-    });
+  expect(JSON.parse(await textAt(server, '/v1/checkpoints'))).toMatchObject({
+    status: 409,
+    detail: expect.stringContaining(`signs nothing: shard ${victim.shard} `),
+  });
   expect(await ledgerFault()).toMatchObject({ code: 'HISTORY_REWRITTEN' });
 });
 
 test('signed again, it fails only against a pinned checkpoint', async () => {
   await query('delete from signed_checkpoints');
+  expect(await ledgerFault()).toMatchObject({ code: 'HISTORY_REWRITTEN' });
+  rmSync(join(store.folder, 'signed-checkpoints'), { recursive: true });
   expect(await ledgerFault()).toBeNull();
   const rewritten = { code: 1, stdout: expect.stringMatching(`HISTORY_REWRITTEN.*\n.*shard ${victim.shard} `) };
   expect(await server.cli('verify', '--ledger', '--since', pinned)).toMatchObject(rewritten);

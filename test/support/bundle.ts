@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
-import { PATHS, verifyBundle } from '#lib/domain/verifier';
+import { openPinned, PATHS, verifyBundle } from '#lib/domain/verifier';
 import { sha256Hex, signStatement } from '#lib/domain/proofs';
 import { openZip } from '../../apps/cli/src/verify/zip-archive.js';
 
@@ -28,12 +28,12 @@ export const exportOf = async (server, args) =>
 
 export const textAt = async (server, path) => (await fetch(server.url + path)).text();
 
-export function verifyFiles(files, keys, pinned = undefined) {
+export function verifyFiles(files, keys, pinned = undefined, more = {}) {
   const entries = Object.entries(files).map(([path, text]) => ({ path, size: Buffer.byteLength(text) }));
   async function* read(path) {
     yield Buffer.from(files[path]);
   }
-  return verifyBundle(async () => ({ entries, read }), keys, pinned);
+  return verifyBundle(async () => ({ entries, read }), { keys, pins: pinned && openPinned(pinned, keys), ...more });
 }
 
 export const linesOf = (text) =>

@@ -14,6 +14,7 @@ import { citedEventsResolver } from './ledger/cites.js';
 import { AuditController } from './exports/audit.controller.js';
 import { ExportsResolver } from './exports/exports.resolver.js';
 import { ProofsResolver } from './exports/proofs.resolver.js';
+import { WitnessesResolver } from './exports/witnesses.resolver.js';
 import { OccurrenceType } from './findings/finding.types.js';
 import { FindingsResolver } from './findings/findings.resolver.js';
 import { FindingSyncResolver } from './findings/sync.resolver.js';
@@ -32,6 +33,7 @@ import { HoldsResolver } from './privacy/holds.resolver.js';
 import { ReadsResolver } from './privacy/reads.resolver.js';
 import { recordRead } from './privacy/record-reads.js';
 import { VaultResolver } from './privacy/vault.resolver.js';
+import { SendersResolver } from './senders/senders.resolver.js';
 import { sessionResolvers } from './sessions/resolvers.js';
 import { trialResolvers } from './trials/resolvers.js';
 
@@ -39,6 +41,7 @@ const OF_KINDS: Record<KindName, Type[]> = {
   campaigns: campaignResolvers,
   sessions: sessionResolvers,
   trials: trialResolvers,
+  senders: [SendersResolver],
 };
 
 const resolvers = [
@@ -52,6 +55,7 @@ const resolvers = [
   VaultResolver,
   ProofsResolver,
   ExportsResolver,
+  WitnessesResolver,
   FindingsResolver,
   TriageResolver,
   FindingSyncResolver,

@@ -12,7 +12,7 @@ import { oneOf, someOf } from './options.js';
 export function filtering(command: CliCommand): CliCommand {
   return command
     .option('--release <id>', "only this release's")
-    .option('--source <source>', 'only those from campaigns, or from sessions', oneOf(FINDING_SOURCES))
+    .option('--source <source>', 'only those from campaigns, sessions, trials or senders', oneOf(FINDING_SOURCES))
     .option('--rule <rules>', 'only these rules, with commas between', someOf(FINDING_RULES))
     .option('--severity <severities>', `only these of ${FINDING_SEVERITIES.join(', ')}`, someOf(FINDING_SEVERITIES))
     .option('--class <classes>', 'only those that now have these classes', someOf(FINDING_CLASSES))

@@ -28,6 +28,8 @@ import { addRebuild } from './commands/rebuild.js';
 import { addReplay } from './commands/replay.js';
 import { addReport } from './commands/report.js';
 import { addServe } from './commands/serve.js';
+import { addResume } from './commands/resume.js';
+import { addWitness } from './commands/witness.js';
 import { packagePath } from './package-path.js';
 
 const commands = [
@@ -57,6 +59,8 @@ const commands = [
   addVerify,
   addCheckpoint,
   addProof,
+  addWitness,
+  addResume,
   addKeys,
   addRebuild,
   addMigrate,

@@ -1,6 +1,6 @@
 // What a released version wrote, read without a store. CONTRIBUTING.md says what to do if this fails.
 import { readdirSync, readFileSync } from 'node:fs';
-import { verifyBundle } from '#lib/domain/verifier';
+import { openPinned, verifyBundle } from '#lib/domain/verifier';
 import { envelopeOfRecord, leafHashOf } from '#lib/domain/events';
 import { EMBEDDED_POSTGRES } from '#lib/write/ledger';
 import { parseVerifierKeys } from '#lib/domain/proofs';
@@ -27,6 +27,10 @@ const NOT_FROZEN = {
   'probative.hold.released': NEWER,
   'probative.master-key.rotated': NEWER,
   'probative.read': NEWER,
+  'probative.cosigned': NEWER,
+  'probative.ledger.resumed': NEWER,
+  'probative.sender.received': NEWER,
+  'probative.sender.declared': NEWER,
   'probative.session.remains': NEWER,
   'probative.session.subject': NEWER,
 };
@@ -53,11 +57,15 @@ describe.each(releases)('of $version', (release) => {
     ['redacted.zip', true],
   ])('%s is intact, and differs only in the figures that are listed as corrected', async (name, redacted) => {
     const keys = parseVerifierKeys(release.text('operator.key'));
-    const pins = release.text('earlier.checkpoints');
+    const pins = openPinned(release.text('earlier.checkpoints'), keys);
     const drawn = [];
-    const { integrity, figures, proven } = await verifyBundle(() => openZip(release.path(name)), keys, pins, {
-      onReport: (html) => drawn.push(html),
-    });
+    const { integrity, figures, proven } = await verifyBundle(
+      () => openZip(release.path(name)),
+      { keys, pins },
+      {
+        onReport: (html) => drawn.push(html),
+      },
+    );
     expect(integrity).toBeNull();
     expect(figures?.code ?? 'RULES_CHANGED').toBe('RULES_CHANGED');
     const differing = (figures?.differences ?? []).map(({ file, path, line }) => `${name} ${file} ${path ?? line}`);

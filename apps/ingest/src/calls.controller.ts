@@ -1,14 +1,14 @@
 import { Body, Controller, HttpCode, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { nameSchema, ProbativeError, type Receipt } from '#lib/domain/events';
+import { nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
 import { PLATFORM_NAMES, PLATFORMS, signatureFault, type PlatformName, type SignatureFault } from '#lib/domain/policy';
-import { Senders, type Principal } from '#lib/platform/access';
+import { can, Parties, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Caller, checked, Needs } from '#lib/platform/http';
 import { Metrics } from '#lib/platform/telemetry';
 import { ActivePolicy } from '#lib/write/decisions';
-import { admit, EMPTY_RECEIPT, readWebhook, receiptOf } from '#lib/write/intake';
+import { admit, EMPTY_RECEIPT, Numbering, readWebhook, receiptOf } from '#lib/write/intake';
 import { EventLog } from '#lib/write/ledger';
 
 export const callQuerySchema = z.object({
@@ -29,7 +29,7 @@ const CAUSES: Record<SignatureFault, string> = {
 export class CallsController {
   constructor(
     private readonly config: Config,
-    private readonly senders: Senders,
+    private readonly parties: Parties,
     private readonly log: EventLog,
     private readonly policy: ActivePolicy,
     private readonly metrics: Metrics,
@@ -54,10 +54,21 @@ export class CallsController {
     // A policy that is not registered is no fault of the call, so the platform is left to send it again.
     await this.policy.get(policy);
     const drafts = await readWebhook(body, platform, { aiSpeaker, actor, file }, await this.policy.reading(policy));
-    if (drafts.length === 0) return EMPTY_RECEIPT;
-    await this.senders.assertMaySend(caller, drafts);
-    const envelopes = admit(drafts, caller.name);
-    return receiptOf(envelopes, await this.log.append(envelopes, { wait }));
+    const numbering = new Numbering(request.headers);
+    // No platform's signature covers a header, so anyone who saw a post could send it again under other numbers.
+    if (numbering.sender !== undefined && !can(caller, 'ingest'))
+      throw new ProbativeError('BAD_INPUT', 'A signed post cannot be numbered. Send numbered calls with an API key.');
+    numbering.count(drafts);
+    const numbers = numbering.finish();
+    await this.parties.assertMaySend(caller, [...drafts, ...numbers]);
+    const receipt = await this.store(drafts, caller, wait);
+    await this.store(numbers, caller, wait);
+    return receipt;
+  }
+
+  private async store(drafts: Draft[], { name }: Principal, wait: boolean): Promise<Receipt> {
+    const envelopes = admit(drafts, name);
+    return drafts.length === 0 ? EMPTY_RECEIPT : receiptOf(envelopes, await this.log.append(envelopes, { wait }));
   }
 
   private checkSignature(platform: PlatformName, { headers }: FastifyRequest, body: Buffer): void {

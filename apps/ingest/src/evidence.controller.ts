@@ -2,7 +2,7 @@ import { Body, Controller, Get, Headers, Post, Query, Res } from '@nestjs/common
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
-import { Senders, type Principal } from '#lib/platform/access';
+import { Parties, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Caller, checked, jsonBody, Needs, problem, PROBLEM_TYPE } from '#lib/platform/http';
 import {
@@ -13,6 +13,7 @@ import {
   CsvPlaces,
   EMPTY_RECEIPT,
   importBatchSchema,
+  Numbering,
   readBody,
   readImportBatch,
   receiptOf,
@@ -53,7 +54,7 @@ interface Submitted {
 export class EvidenceController {
   constructor(
     private readonly config: Config,
-    private readonly senders: Senders,
+    private readonly parties: Parties,
     private readonly log: EventLog,
     private readonly policy: ActivePolicy,
     private readonly projector: Projector,
@@ -77,7 +78,12 @@ export class EvidenceController {
       policyVersion,
       policyDigest: headers['policy-digest'],
     };
-    const form = { contentType: headers['content-type'], csvPlaces: new CsvPlaces() };
+    const form = {
+      contentType: headers['content-type'],
+      csvPlaces: new CsvPlaces(),
+      numbering: new Numbering(headers),
+    };
+    this.parties.assertMayNumber(caller, form.numbering.sender);
     const batches = readBody(body ?? Buffer.alloc(0), hints, await this.policy.reading(policy), form);
     const { receipt, ...rest } = await this.submit(batches, wait, caller);
     await answer(reply, { receipt: form.csvPlaces.place(receipt), ...rest });
@@ -130,7 +136,7 @@ export class EvidenceController {
       for await (const drafts of batches) {
         isEmpty = false;
         if (drafts.length === 0) continue;
-        await this.senders.assertMaySend(caller, drafts);
+        await this.parties.assertMaySend(caller, drafts);
         const envelopes = admit(drafts, caller.name);
         const before = await receipt;
         receipt = this.log

@@ -19,6 +19,8 @@ import { holdsUnsealed, MAKE_MASTER_KEY, openVault, SealingLog, type Vault } fro
 import { Follower, projections, Projector } from '#lib/read/projections';
 import { createLogger, Metrics, startTracing } from '#lib/platform/telemetry';
 import { readRouting, type Routing } from '#lib/deliver/trackers';
+import { HaltingLog, Notary, SignedHistory } from '#lib/deliver/exports';
+import { Witnesses } from '#lib/deliver/witness';
 import { builtInDrafts } from './built-ins.js';
 import { followInThread } from './follow-in-thread.js';
 import { openDatabase } from './open-database.js';
@@ -35,6 +37,10 @@ export interface Runtime {
   /** Only in cluster mode. */
   broker?: Broker;
   log: SealingLog;
+  halting: HaltingLog;
+  signed: SignedHistory;
+  notary: Notary;
+  witnesses: Witnesses;
   /** Null with no master key. */
   vault: Vault | null;
   readiness: Readiness;
@@ -94,9 +100,12 @@ export async function openRuntime(
       metrics.countRecorded(outcomes),
     );
     const inner = broker ? new KafkaLog(db, broker, config, shards) : new DirectLog(recording, bulkLanes(config));
-    const log = new SealingLog(inner, db, vault);
+    const signed = new SignedHistory(ledger, inner, config);
+    const halting = new HaltingLog(inner, signed, logger);
+    const log = new SealingLog(halting, db, vault);
 
-    await carryEarlierKeys(db, log);
+    // What start-up writes goes to the log itself, so that a halted ledger can still be opened, read and resumed.
+    await carryEarlierKeys(db, inner);
     const keyPartition = broker ? openKeyPartition(config, logger, shards) : null;
     const keys = new KeyWatch(db, keyPartition, (err) => logger.warn({ err }, 'Cannot read the API keys'));
     stopWatchingKeys = () => keys.stop();
@@ -104,7 +113,10 @@ export async function openRuntime(
     await authenticator.assertSafeToListen();
 
     const builtIns = builtInDrafts(shards, config.origin);
-    await log.append(admit(await ledger.withoutStored(builtIns), 'probative'), { wait: false });
+    await inner.append(admit(await ledger.withoutStored(builtIns), 'probative'), { wait: false });
+    await halting.check();
+    const notary = new Notary(ledger, signed, config);
+    const witnesses = new Witnesses({ config, ledger, log, logger, sign: (at) => notary.checkpointsForWitnesses(at) });
 
     const readiness = new Readiness();
     readiness.require(
@@ -126,6 +138,10 @@ export async function openRuntime(
       recording,
       broker,
       log,
+      halting,
+      signed,
+      notary,
+      witnesses,
       vault,
       readiness,
       apiKeys: new ApiKeys(keys, log),

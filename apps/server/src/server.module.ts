@@ -1,7 +1,8 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
-import { ApiKeys, Authenticator, Senders } from '#lib/platform/access';
+import { ApiKeys, Authenticator, Parties } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
-import { Exporter, Notary } from '#lib/deliver/exports';
+import { Exporter, HaltingLog, Notary, SignedHistory } from '#lib/deliver/exports';
+import { Witnesses } from '#lib/deliver/witness';
 import { Readiness } from '#lib/platform/http';
 import { Stores } from '#lib/read/queries';
 import { ActivePolicy, Decider } from '#lib/write/decisions';
@@ -25,7 +26,7 @@ export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
   const stores = new Stores(db, ledger);
   const { policies, findings } = stores;
   const activePolicy = new ActivePolicy(config, ledger, (name) => policies.named(name));
-  const notary = new Notary(ledger, config);
+  const { notary, witnesses } = runtime;
   const holds = new Holds(ledger, log, vault);
   const providers = [
     { provide: Holds, useValue: holds },
@@ -34,10 +35,13 @@ export function serverModule(runtime: Runtime, modules: Type[]): DynamicModule {
     { provide: Config, useValue: config },
     { provide: ApiKeys, useValue: runtime.apiKeys },
     { provide: Authenticator, useValue: runtime.authenticator },
-    { provide: Senders, useValue: new Senders(ledger) },
+    { provide: Parties, useValue: new Parties(ledger) },
     { provide: Ledger, useValue: ledger },
     { provide: Notary, useValue: notary },
-    { provide: Exporter, useValue: new Exporter(ledger, log, notary, projector, config) },
+    { provide: Exporter, useValue: new Exporter(ledger, log, notary, witnesses, projector, config) },
+    { provide: Witnesses, useValue: witnesses },
+    { provide: SignedHistory, useValue: runtime.signed },
+    { provide: HaltingLog, useValue: runtime.halting },
     { provide: Projector, useValue: projector },
     { provide: EventLog, useValue: log },
     { provide: Recording, useValue: recording },

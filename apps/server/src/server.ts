@@ -4,7 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ReadModelsGuard } from '#app/api';
 import { GraphqlGuard } from '#lib/platform/http';
-import { codeOf, messageOf, ProbativeError } from '#lib/domain/events';
+import { listenFault } from '#lib/platform/config';
 import { TrackerSync } from '#lib/deliver/trackers';
 import { connectionReleaser } from './connections.js';
 import { createAdapter } from './http-adapter.js';
@@ -50,13 +50,7 @@ export async function startServer(runtime: Runtime, modules: Type[]): Promise<Ru
     await app.listen(config.port, config.host);
   } catch (cause) {
     await close();
-    if (cause instanceof ProbativeError || !codeOf(cause)?.startsWith('E')) throw cause;
-    const reason = codeOf(cause) === 'EADDRINUSE' ? 'it is in use' : messageOf(cause);
-    throw new ProbativeError(
-      'MISCONFIGURED',
-      `Cannot listen on ${config.host} port ${config.port}: ${reason}. Pass another --port.`,
-      { cause },
-    );
+    throw listenFault(config, cause);
   }
   return { url: await app.getUrl(), key: runtime.authenticator.localSecret, close };
 }

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import { ApiModule } from '#app/api';
+import { ApiModule, WitnessingModule } from '#app/api';
 import { ConsoleModule } from '#app/console';
 import { ErasureModule, FindingsModule, ProjectorModule } from '#app/projector';
 import { InboxModule, IngestModule } from '#app/ingest';
@@ -9,7 +9,7 @@ import type { Runtime } from './runtime.js';
 const SERVICES = {
   ingest: [IngestModule, InboxModule],
   projector: [ProjectorModule, ErasureModule],
-  api: [ApiModule, ConsoleModule],
+  api: [ApiModule, ConsoleModule, WitnessingModule],
   findings: [FindingsModule],
 };
 

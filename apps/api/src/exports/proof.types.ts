@@ -5,8 +5,10 @@ import { Long } from '../graphql/scalars.js';
 @ObjectType('SigningKey', { description: 'A public key that checkpoints and exports are, or were, signed with.' })
 export class SigningKeyType implements PublicKey {
   @Field({ description: 'As a signed-note verifier key.' }) verifierKey!: string;
+  @Field(() => [String], { description: "The same under each shard's own name, as some witnesses need it." })
+  shardKeys!: string[];
   @Field({ description: 'As PEM.' }) pem!: string;
-  @Field({ description: 'False once a rotation has replaced it.' }) current!: boolean;
+  @Field({ description: 'False once a rotation has replaced it, or a restore its origin.' }) current!: boolean;
 }
 
 @ObjectType('Checkpoint', { description: "A shard's signed tree head." })

@@ -1,7 +1,7 @@
 import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Needs } from '#lib/platform/http';
 import type { LedgerEvent } from '#lib/domain/events';
-import { checkLedger, Notary } from '#lib/deliver/exports';
+import { checkLedger, Notary, SignedHistory } from '#lib/deliver/exports';
 import { Ledger } from '#lib/write/ledger';
 import { EventType } from '../ledger/event.types.js';
 import { readPins } from './pins.js';
@@ -21,6 +21,7 @@ export class ProofsResolver {
   constructor(
     private readonly notary: Notary,
     private readonly ledger: Ledger,
+    private readonly signed: SignedHistory,
   ) {}
 
   @Needs('read')
@@ -57,6 +58,6 @@ export class ProofsResolver {
       'Reads the whole ledger, and checks it against its trees and any pinned checkpoints. It changes nothing. Needs the scope admin.',
   })
   verifyLedger(@Args() { since }: SinceArgs): Promise<LedgerCheckType> {
-    return checkLedger(this.ledger, readPins(since));
+    return checkLedger(this.ledger, this.signed, readPins(since));
   }
 }

@@ -23,6 +23,8 @@ export class ExportArgs extends SinceArgs {
   })
   to?: string | null;
   @Field({ defaultValue: false, description: 'Export the whole ledger.' }) all!: boolean;
+  @Field({ defaultValue: false, description: 'Export everything recorded after the checkpoints in `since`.' })
+  onlyNew!: boolean;
   @Field({ defaultValue: false, description: 'Withhold the content of sessions and rejections.' }) redact!: boolean;
 }
 
@@ -44,7 +46,8 @@ function windowOf(args: ExportArgs): ExportScope {
   );
 }
 
-export function scopeOf(args: ExportArgs): ExportScope {
+/** Null for all that is newer than the pins. */
+export function scopeOf(args: ExportArgs): ExportScope | null {
   const named = (['campaign', 'evaluation', 'release', 'session'] as const).flatMap((kind) => {
     const id = args[kind];
     if (id != null && !isName(id)) throw new ProbativeError('NOT_FOUND', `There is no such ${kind}.`);
@@ -54,10 +57,11 @@ export function scopeOf(args: ExportArgs): ExportScope {
     ...named,
     ...((args.from ?? args.to) == null ? [] : [windowOf(args)]),
     ...(args.all ? [{ kind: 'all' as const }] : []),
+    ...(args.onlyNew ? [null] : []),
   ];
-  if (scope && !another) return scope;
+  if (scope !== undefined && another === undefined) return scope;
   throw new ProbativeError(
     'BAD_INPUT',
-    'Choose exactly one scope: a campaign, an evaluation, a release, a session, from and to, or all.',
+    'Choose exactly one scope: a campaign, an evaluation, a release, a session, from and to, only what is new, or all.',
   );
 }

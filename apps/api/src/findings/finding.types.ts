@@ -33,6 +33,7 @@ const SourceEnum = enumOf<Problem['source']>('FindingSource', 'The evidence that
   CAMPAIGNS: 'Campaigns, and what was published about them.',
   SESSIONS: 'Policy sessions.',
   TRIALS: "A release's evaluations.",
+  SENDERS: 'The numbers that senders give their records.',
 });
 
 @ObjectType('FindingSubject', {
@@ -51,6 +52,7 @@ class SubjectType {
   @Field({ nullable: true, description: "The score's name." }) score?: string;
   @Field({ nullable: true, description: 'The task that no longer passes.' }) task?: string;
   @Field({ nullable: true, description: 'What the failing check asks.' }) check?: string;
+  @Field({ nullable: true, description: 'The sender whose records are missing.' }) sender?: string;
 }
 
 @ObjectType('Occurrence', {

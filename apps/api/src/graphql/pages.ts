@@ -5,13 +5,14 @@ import { Config } from '#lib/platform/config';
 import { nameSchema, ProbativeError } from '#lib/domain/events';
 import { DEFAULT_ROWS } from './limits/cost.js';
 
+export const FIRST = {
+  nullable: true,
+  description: `How many to return: ${DEFAULT_ROWS} unless given, and at most the server's page limit.`,
+};
+
 @ArgsType()
 export class PageArgs {
-  @Field(() => Int, {
-    nullable: true,
-    description: `How many to return: ${DEFAULT_ROWS} unless given, and at most the server's page limit.`,
-  })
-  first?: number | null;
+  @Field(() => Int, FIRST) first?: number | null;
   @Field(() => String, { nullable: true, description: 'The endCursor of the page before.' }) after?: string | null;
 }
 

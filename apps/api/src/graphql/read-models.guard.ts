@@ -17,9 +17,11 @@ const LEDGER_FIELDS = new Set([
   'ledger',
   'rebuildReadModels',
   'rejections',
+  'resumeLedger',
   'revokeApiKey',
   'signingKeys',
   'verifyLedger',
+  'witnessCheckpoints',
 ]);
 
 /** Holds each field of Query and Mutation back until the read models have all that was recorded before it. */

@@ -1,9 +1,11 @@
 import { Field, Int, Mutation, ObjectType, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { sum } from 'es-toolkit';
 import { Needs } from '#lib/platform/http';
+import { HaltingLog } from '#lib/deliver/exports';
 import { formatCursor } from '#lib/domain/events';
 import { Projector } from '#lib/read/projections';
-import { EventLog, Ledger } from '#lib/write/ledger';
+import { Ledger } from '#lib/write/ledger';
+import { RestoreType } from '../exports/witnesses.resolver.js';
 import { Long } from '../graphql/scalars.js';
 
 @ObjectType('Shard', { description: 'A part of the ledger, with an RFC 6962 Merkle tree of its own.' })
@@ -15,8 +17,10 @@ class ShardType {
 
 @ObjectType('Ledger', { description: 'The ledger at one moment.' })
 class LedgerType {
-  @Field({ description: 'The name that its first event gave it.' }) origin!: string;
+  @Field({ description: 'The name that it signs under.' }) origin!: string;
   @Field({ description: 'Pass it to `events(after:)` to get only what comes later.' }) cursor!: string;
+  @Field(() => [RestoreType], { description: 'Each time that it lost signed events, oldest first.' })
+  restores!: RestoreType[];
   @Field(() => [ShardType], { description: 'Every shard, in order.' }) shards!: ShardType[];
 }
 
@@ -39,8 +43,13 @@ export class LedgerResolver {
   constructor(
     private readonly ledger: Ledger,
     private readonly projector: Projector,
-    private readonly log: EventLog,
+    private readonly log: HaltingLog,
   ) {}
+
+  @ResolveField(() => String, { nullable: true, description: 'Why it takes no writes, if it has lost signed events.' })
+  async halted(): Promise<string | null> {
+    return (await this.log.halted())?.message ?? null;
+  }
 
   @ResolveField(() => LagType, {
     nullable: true,
@@ -54,10 +63,11 @@ export class LedgerResolver {
   @Needs('read')
   @Query(() => LedgerType, { name: 'ledger', description: "The ledger's origin, size and roots." })
   async state(): Promise<LedgerType> {
-    const { origin } = await this.ledger.opening();
+    const { origin, restores } = await this.ledger.lineage();
     const roots = await this.ledger.roots();
     return {
       origin,
+      restores,
       cursor: formatCursor(
         roots.map(({ size }) => size),
         roots.map(({ root }) => root),

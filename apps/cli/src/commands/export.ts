@@ -8,6 +8,7 @@ import { readTextFile } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { progress } from '../output.js';
 import { withStore } from '../with-store.js';
+import { warnOfWitnesses } from '../witness-warnings.js';
 
 interface Options {
   since?: string;
@@ -26,9 +27,14 @@ export function addExport(program: CliCommand): void {
     .option('--to <day or time>', 'and before this time; a day includes all of it')
     .option('--all', 'the whole ledger')
     .option('--since <file>', "add proofs that the ledger extends the auditor's pinned checkpoints")
+    .option('--only-new', 'everything recorded since those checkpoints, with proof that nothing is left out')
     .option('--redact', 'withhold the content of sessions and rejections')
     .requiredOption('-o, --output <file>', 'the zip to write')
-    .examples('export --release v0.6.3.1 -o release.zip', 'export --all --redact --since pinned.txt -o all.zip')
+    .examples(
+      'export --release v0.6.3.1 -o release.zip',
+      'export --all --redact --since pinned.txt -o all.zip',
+      'export --since pinned.txt --only-new -o may.zip',
+    )
     .action(run);
 }
 
@@ -38,6 +44,7 @@ async function run({ output, since, ...scope }: Options, command: CliCommand): P
     const { requestExport: requested } = await api.query(EXPORT_MUTATION, variables);
     progress(`Exporting ${countOf(requested.events, 'event')}`);
     await download(api, requested.path, output);
+    await warnOfWitnesses(api);
     return requested;
   });
   command.printResult(

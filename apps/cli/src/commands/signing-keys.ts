@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { Option } from 'commander';
+import { uniq } from 'es-toolkit';
 import { countOf } from '#lib/domain/events';
 import { gql } from '#lib/domain/graphql';
 import type { CliCommand } from '../command.js';
@@ -11,14 +12,17 @@ export function addSigningKeys(keys: CliCommand): void {
     .command('public')
     .description('print the public signing keys for auditors, the current one first')
     .option('--pem', 'as PEM, in place of signed-note verifier keys')
+    .addOption(new Option('--shards', "under each shard's own name, as some witnesses need them").conflicts('pem'))
     .examples('keys public > operator.key')
-    .action(async ({ pem }: { pem?: boolean }, command: CliCommand) => {
+    .action(async ({ pem, shards }: { pem?: boolean; shards?: boolean }, command: CliCommand) => {
       const { signingKeys } = await withStore(command, (api) =>
-        api.query(gql('{ signingKeys { verifierKey pem current } }')),
+        api.query(gql('{ signingKeys { verifierKey pem current shardKeys } }')),
       );
       command.printResult(
         { signingKeys },
-        ...signingKeys.flatMap((key) => (pem ? key.pem.trimEnd().split('\n') : key.verifierKey)),
+        ...(pem
+          ? uniq(signingKeys.map((key) => key.pem.trimEnd())).flatMap((block) => block.split('\n'))
+          : signingKeys.flatMap((key) => (shards ? key.shardKeys : key.verifierKey))),
       );
     });
   keys
@@ -34,7 +38,6 @@ export function addSigningKeys(keys: CliCommand): void {
         else warn(`${file} already exists, so no key was created.`);
         return;
       }
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
       const earlierKeys = rotateSigningKey(file).publicKeys.length - 1;
       command.printResult(
         { file, earlierKeys },

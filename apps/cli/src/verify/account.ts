@@ -10,23 +10,33 @@ import {
 import { countOf } from '#lib/domain/events';
 import { describeRates, monthsWithoutRates } from '#lib/domain/pages';
 import { areConfirmed, type SourceResult } from '#lib/domain/trials';
+import { callLines, historyLines, senderLines, witnessLines } from './independent-checks.js';
 
 const NAMED = 5;
 const LISTED_DIFFERENCES = 20;
 const some = (names: string[]): string => names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ', …' : '');
 
-function integrityLines({ scope, files, events, streams, shards, pinned, withheld }: Proven): string[] {
+function completenessLine({ scope, followsPins }: Proven): string {
+  if (scope.kind === 'all') return '  The events are the whole of those trees: nothing was left out.';
+  if (scope.kind !== 'period')
+    return "  That no stream, and no end of a stream, was left out or recorded again in another form rests on the operator's signature. Only an export of --all or --only-new proves it.";
+  return followsPins
+    ? '  The events are all that was recorded since your pins: nothing was left out.'
+    : '  Nothing was left out of the period, but where it begins is for the operator to say until you pass a pin of each shard (--since).';
+}
+
+function integrityLines(proven: Proven): string[] {
+  const { scope, files, events, streams, shards, pinned, withheld, rejections } = proven;
   return [
     'Integrity: OK',
     `  The statement is signed by your key, and its ${countOf(files, 'file')} are unaltered.`,
-    `  ${countOf(events, 'event')} are in the signed trees of ${countOf(shards, 'shard')}; each of ${countOf(streams, 'stream')} runs from its start to its signed length.`,
-    scope.kind === 'all'
-      ? '  The events are the whole of those trees: nothing was left out.'
-      : "  That no stream, and no end of a stream, was left out or recorded again in another form rests on the operator's signature. Only an export of --all proves it.",
+    `  ${countOf(events, 'event')} are in the signed trees of ${countOf(shards, 'shard')}; each of ${countOf(streams, 'stream')} runs ${scope.kind === 'period' ? 'unbroken' : 'from its start'} to its signed length.`,
+    completenessLine(proven),
     pinned > 0
       ? `  The trees extend your ${countOf(pinned, 'pinned checkpoint')}.`
       : '  No pinned checkpoints were given (--since), so history could have been rewritten before this export.',
     ...(withheld > 0 ? [`  The content of ${countOf(withheld, 'event')} is withheld; their proofs hold.`] : []),
+    `  It holds ${countOf(rejections, 'rejected record')}.`,
   ];
 }
 
@@ -79,14 +89,16 @@ function otherRulesLines(change: RulesChanged, { overview }: Proven): string[] {
   ];
 }
 
-function reportLines({ reportCheck, reportRevision, rulesRevision }: Proven): string[] {
+function reportLines({ reportCheck, reportRevision, rulesRevision }: Proven, reportFile: string | null): string[] {
   if (reportCheck === 'COMPARED') return ['  report.html was drawn again, and is the same.'];
   return [
     '',
     'Report: NOT CHECKED',
     '  report.html was signed, and was not drawn again, so what it shows may not follow from the events.',
     `  It is of report revision ${reportRevision} and rules revision ${rulesRevision}; this version has ${REPORT_REVISION} and ${RULES_REVISION}.`,
-    '  Read the one that --report FILE draws from the proven events.',
+    reportFile === null
+      ? '  Do not rely on it.'
+      : `  Open ${reportFile} instead, which was drawn from the proven events.`,
   ];
 }
 
@@ -115,25 +127,31 @@ function erasureLines({ erasures }: Proven): string[] {
   ];
 }
 
-function resultLines(fault: FigureFault | null, proven: Proven): string[] {
+function resultLines(fault: FigureFault | null, proven: Proven, reportFile: string | null): string[] {
   if (fault?.code === 'FIGURE_DIFFERS') return [`Figures: FAILED (${fault.code})`, `  ${fault.message}`];
-  return [...(fault ? otherRulesLines(fault, proven) : figureLines(proven)), ...reportLines(proven)];
+  return [...(fault ? otherRulesLines(fault, proven) : figureLines(proven)), ...reportLines(proven, reportFile)];
 }
 
 /** What was proved, and what was not. */
-export function accountOf({ integrity, figures, proven }: Verification): string[] {
+export function accountOf(verification: Verification, reportFile: string | null): string[] {
+  const { integrity, figures, proven, history, witnessing, calls } = verification;
   if (integrity)
     return [
       `Integrity: FAILED (${integrity.code})`,
       `  ${integrity.message}`,
       'Figures: not judged, since the evidence cannot be trusted.',
+      ...historyLines(history),
     ];
   return [
     `Export of ${describeScope(proven.scope)} from ${proven.origin}, by ${proven.exporter}, as of ${proven.asOf}.`,
     '',
     ...integrityLines(proven),
     '',
-    ...resultLines(figures, proven),
+    ...resultLines(figures, proven, reportFile),
+    ...historyLines(history),
+    ...witnessLines(witnessing, proven),
+    ...senderLines(proven),
+    ...callLines(calls),
     ...adjustmentLines(proven),
     ...erasureLines(proven),
   ];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Body, Controller, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Caller, Needs, checked, jsonBody } from '#lib/platform/http';
-import { Senders, type Principal } from '#lib/platform/access';
+import { Parties, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
 import {
@@ -20,7 +20,7 @@ import { Decider } from '#lib/write/decisions';
 export class VoiceController {
   constructor(
     private readonly config: Config,
-    private readonly senders: Senders,
+    private readonly parties: Parties,
     private readonly decider: Decider,
     private readonly metrics: Metrics,
   ) {}
@@ -43,7 +43,7 @@ export class VoiceController {
       canDial: this.config.escalationNumber !== undefined,
     });
 
-    const twiml = await this.senders
+    const twiml = await this.parties
       .assertMayDecide(caller, turn)
       .then(() => this.decider.decide(turn, { submitter: caller.name, policyVersion: fields.policy_version }))
       .then(voiceReply, (error: unknown) => {

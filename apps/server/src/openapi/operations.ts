@@ -11,7 +11,7 @@ import {
   voiceFormSchema,
 } from '#lib/domain/policy';
 import { PROBLEM_TYPE, problemSchema } from '#lib/platform/http';
-import { importBatchSchema } from '#lib/write/intake';
+import { importBatchSchema, numberHeadersSchema } from '#lib/write/intake';
 import type { Content, Operation } from './operation.js';
 
 const json = (schema: z.ZodType): Content => ({ 'application/json': schema });
@@ -48,7 +48,9 @@ export const operations: Operation[] = [
     summary:
       "Store JSON, NDJSON, YAML, a CSV sheet of calls, an evaluation tool's results, or a form with such files or with a pair of CSV tables of calls. Each is recognised by its content.",
     query: evidenceQuerySchema,
-    header: z.object({ 'policy-version': z.string(), 'policy-digest': z.string() }).partial(),
+    header: z
+      .object({ 'policy-version': z.string(), 'policy-digest': z.string(), ...numberHeadersSchema.shape })
+      .partial(),
     body: {
       ...json(z.union([anyObject, z.array(anyObject)])),
       ...text('application/x-ndjson'),
@@ -71,6 +73,7 @@ export const operations: Operation[] = [
     summary: "Store a finished call from a voice platform's webhook.",
     path: z.object({ platform: z.enum(PLATFORM_NAMES) }),
     query: callQuerySchema,
+    header: numberHeadersSchema,
     body: json(anyObject),
     example: { message: { type: 'status-update', status: 'ringing' } },
     answers: { 200: ['The call or its rejection is durable, or the post held no finished call.', json(receiptSchema)] },
@@ -102,6 +105,7 @@ export const operations: Operation[] = [
     url: '/v1/decisions',
     needs: 'ingest',
     summary: 'Decide one live turn.',
+    header: numberHeadersSchema,
     body: json(turnRequestSchema),
     example: { session_id: 'call-1', request_id: 'turn-1', speaker: 'caller', text: 'Am I talking to a person?' },
     answers: { 200: ['The stored trace.', json(readableTraceSchema)] },

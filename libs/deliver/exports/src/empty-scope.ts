@@ -1,4 +1,4 @@
-import { describeScope, streamOfScope, type ExportScope } from '#lib/domain/verifier';
+import { describeScope, isComplete, streamOfScope, type ExportScope } from '#lib/domain/verifier';
 import { ProbativeError, REJECTIONS_STREAM } from '#lib/domain/events';
 import { streamKindOf } from '#lib/domain/kinds';
 import type { StreamList } from './snapshot.js';
@@ -14,9 +14,9 @@ function whyEmpty(scope: ExportScope, streams: StreamList): string {
   return known ? ' It has a profile and no campaign or evaluation. Import those first.' : '';
 }
 
-/** An empty bundle would verify, and be taken for a clean result. Only one of the whole ledger proves that there is nothing. */
+/** An empty bundle would verify, and be taken for a clean result. Only a complete one proves that there is nothing. */
 export function assertHoldsEvidence(scope: ExportScope, streams: StreamList): void {
-  if (scope.kind === 'all' || streams.some(({ name }) => isEvidence(name))) return;
+  if (isComplete(scope) || streams.some(({ name }) => isEvidence(name))) return;
   throw new ProbativeError(
     'NOT_FOUND',
     `There is nothing to export for ${describeScope(scope)}.${whyEmpty(scope, streams)}`,

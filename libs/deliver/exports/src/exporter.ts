@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { sum } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { mayHoldSpeech } from '#lib/domain/kinds';
 import { can, mayReadSession, notForParty, type Principal } from '#lib/platform/access';
@@ -12,14 +12,17 @@ import {
   type Predicate,
 } from '#lib/domain/verifier';
 import type { Config } from '#lib/platform/config';
-import { listOf, payloadOf, ProbativeError, type Cursor } from '#lib/domain/events';
+import { listOf, payloadOf, ProbativeError, WITNESSES_STREAM, type Cursor } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
 import { History, type EventLog, type Ledger } from '#lib/write/ledger';
 import { Reading } from '#lib/write/privacy';
 import type { Checkpoint } from '#lib/domain/proofs';
-import type { Projector } from '#lib/read/projections';
+import { senderAccountsSchema } from '#lib/domain/senders';
+import type { Witnesses } from '#lib/deliver/witness';
+import { CosignaturesAsOf, senderAccounts, type Projector } from '#lib/read/projections';
 import { assertHoldsEvidence } from './empty-scope.js';
 import type { Notary } from './notary.js';
+import { periodSince, provablePins } from './period.js';
 import { loadSigningKeys } from './signing-keys.js';
 import { streamsErasedSince, streamsOf, streamsWithSpeech, type StreamList } from './snapshot.js';
 import { writeBundle } from './write-bundle.js';
@@ -33,10 +36,14 @@ const recordSchema = z.object({
   cursor: z.string(),
   /** The earlier trees to prove consistency with. */
   since: z.array(z.object({ shard: z.int().min(0), size: z.int().min(0) })),
+  /** The length of the stream of cosignatures, once the witnesses had been asked. */
+  cosignatures: z.int().min(0).default(0),
+  senders: senderAccountsSchema.optional(),
 });
 
 export interface ExportRequest {
-  scope: ExportScope;
+  /** Null for all that is newer than the pins. */
+  scope: ExportScope | null;
   redacted: boolean;
   /** The auditor's earlier checkpoints. */
   pins: Checkpoint[];
@@ -60,26 +67,33 @@ export class Exporter {
     private readonly ledger: Ledger,
     private readonly log: EventLog,
     private readonly notary: Notary,
+    private readonly witnesses: Witnesses,
     private readonly projector: Projector,
     private readonly config: Config,
   ) {
     this.history = new History(ledger.db, log);
   }
 
-  async request({ scope, redacted, pins }: ExportRequest, caller: Principal): Promise<RequestedExport> {
-    if (caller.actors && scope.kind !== 'session')
+  async request({ scope: named, redacted, pins }: ExportRequest, caller: Principal): Promise<RequestedExport> {
+    if (caller.actors && named?.kind !== 'session')
       throw notForParty(caller.actors, 'may export only one of their calls');
     loadSigningKeys(this.config);
     const cursor = await this.ledger.cursor();
-    await this.history.assertExtends(pins, (await this.ledger.opening()).origin, cursor);
+    const since = await provablePins(this.history, pins, await this.ledger.lineage(), cursor);
+    const scope = named ?? (await periodSince(this.history, since, cursor));
     const streams = await this.streamsAt(scope, cursor);
     assertHoldsEvidence(scope, (await this.isWithinParty(scope, caller)) ? streams : []);
     await this.assertMayRead(streams, redacted, cursor, caller);
+    // A bundle of everything has the senders' own streams, and a party may not learn of others.
+    const senders = scope.kind === 'all' || caller.actors ? [] : await senderAccounts(this.ledger.db);
+    await this.witnesses.cosignAll(cursor);
     const record: z.infer<typeof recordSchema> = {
       scope,
       redacted,
-      since: pins.map(({ shard, size }) => ({ shard, size })),
+      since: since.map(({ shard, size }) => ({ shard, size })),
       cursor: await this.history.cursorAt(cursor),
+      cosignatures: await this.ledger.streamLength(WITNESSES_STREAM),
+      ...(senders.length > 0 && { senders }),
     };
     const draft = {
       type: EXPORT,
@@ -100,7 +114,7 @@ export class Exporter {
       id: envelopes[0]?.id ?? '',
       cursor: record.cursor,
       streams: streams.length,
-      events: sum(streams.map(({ length }) => length)),
+      events: sumBy(streams, ({ length, from = 0 }) => length - from),
     };
   }
 
@@ -113,6 +127,7 @@ export class Exporter {
     if (!record || !(await this.isWithinParty(record.scope, caller)))
       throw new ProbativeError('NOT_FOUND', 'There is no such export. Request one with the mutation requestExport.');
     const cursor = await this.history.readCursor(record.cursor, await this.ledger.cursor());
+    const origin = await this.originAt(cursor);
     const streams = await this.streamsAt(record.scope, cursor);
     const spoken = await this.assertMayRead(streams, record.redacted, cursor, caller);
     if (!record.redacted) await this.assertNoneErased(streams, cursor);
@@ -121,12 +136,13 @@ export class Exporter {
       rulesRevision: RULES_REVISION,
       reportRevision: REPORT_REVISION,
       exportId: event.id,
-      origin: (await this.ledger.opening()).origin,
+      origin,
       shards: cursor.length,
       scope: record.scope,
       exporter: event.submitter,
       asOf: event.receivedAt,
       redacted: record.redacted,
+      senders: record.senders,
       streams,
     };
     const checkpoints = await this.notary.checkpoints(cursor);
@@ -137,7 +153,16 @@ export class Exporter {
     const reading = new Reading(this.log);
     reading.add(spoken.map((stream) => ({ stream })));
     await reading.record(caller.name, `/v1/exports/${event.id}`);
-    return writeBundle(this.ledger, { predicate, checkpoints, consistency }, privateKey);
+    const cosignatures = new CosignaturesAsOf(this.ledger.db, record.cosignatures);
+    return writeBundle(this.ledger, { predicate, checkpoints, consistency, cosignatures }, privateKey);
+  }
+
+  /** Nothing more is signed under an origin that a restore has ended. */
+  private async originAt(cursor: Cursor): Promise<string> {
+    const { origin, restores } = await this.ledger.lineage();
+    const [last] = await this.ledger.eventsById(restores.slice(-1).map(({ eventId }) => eventId));
+    if (!last || last.position < (cursor[last.shard] ?? 0)) return origin;
+    throw new ProbativeError('CONFLICT', 'This export is from before a restore. Request a new one.');
   }
 
   private async isWithinParty(scope: ExportScope, caller: Principal): Promise<boolean> {

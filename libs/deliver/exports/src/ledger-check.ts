@@ -4,7 +4,7 @@ import { historyRewritten, treeExtending, VerificationFault, type Finding } from
 import { ERASURE, leafHashOf, ProbativeError, shardOf, type LedgerEvent } from '#lib/domain/events';
 import { TreeReader, type Database, type Ledger } from '#lib/write/ledger';
 import { EMPTY_TREE, extendTree, rootOf, type Checkpoint } from '#lib/domain/proofs';
-import { signedHeads } from './notary.js';
+import type { SignedHistory } from './signed-history.js';
 
 export interface LedgerCheck {
   origin: string;
@@ -75,10 +75,11 @@ async function checkErased(db: Database): Promise<void> {
 }
 
 /** Checks a live database against its own trees, the checkpoints that it last signed, and any that were pinned earlier. */
-export async function checkLedger(ledger: Ledger, pins: Checkpoint[]): Promise<LedgerCheck> {
-  const { origin, shards } = await ledger.opening();
+export async function checkLedger(ledger: Ledger, signed: SignedHistory, pins: Checkpoint[]): Promise<LedgerCheck> {
+  const lineage = await ledger.lineage();
+  const { origin, shards } = lineage;
   // Before the heads, so that none of these is the later of the two.
-  const held = [...pins, ...(await signedHeads(ledger.db)).map((head) => ({ origin, ...head }))];
+  const held = [...pins, ...(await signed.heads(lineage)).map((head) => ({ origin, ...head }))];
   const heads = (await ledger.roots()).map((root) => ({ origin, ...root }));
   const checked = { origin, shards, events: sum(heads.map(({ size }) => size)), pinned: pins.length };
   try {
@@ -87,7 +88,7 @@ export async function checkLedger(ledger: Ledger, pins: Checkpoint[]): Promise<L
         'LEDGER_INCOMPLETE',
         `The ledger was opened with ${shards} shards, and has ${heads.length}.`,
       );
-    for (const pin of held) treeExtending(pin, heads);
+    for (const pin of held) treeExtending(pin, heads, lineage);
     // One statement, so that an event being recorded now is not taken for one outside its tree.
     const stray = await ledger.db
       .selectFrom('ledger_events as e')

@@ -1,17 +1,30 @@
-import { sql } from 'kysely';
+import { range } from 'es-toolkit';
 import { z } from 'zod';
 import type { Config } from '#lib/platform/config';
-import { canonicalJson, leafHashOf, leafOf, ProbativeError, type Cursor, type LedgerEvent } from '#lib/domain/events';
-import { TreeReader, type Database, type Ledger, type ShardRoot } from '#lib/write/ledger';
-import { formatVerifierKey, signCheckpoint, verifyConsistency, type Checkpoint } from '#lib/domain/proofs';
+import {
+  canonicalJson,
+  leafHashOf,
+  leafOf,
+  originsOf,
+  ProbativeError,
+  type Cursor,
+  type LedgerEvent,
+} from '#lib/domain/events';
+import { TreeReader, type Ledger } from '#lib/write/ledger';
+import {
+  checkpointText,
+  formatVerifierKey,
+  logName,
+  signCheckpoint,
+  signText,
+  type SignedCheckpoint,
+} from '#lib/domain/proofs';
+import type { SignedHistory } from './signed-history.js';
 import { loadSigningKeys, pemOf } from './signing-keys.js';
-
-export interface SignedCheckpoint extends Checkpoint {
-  note: string;
-}
 
 export interface PublicKey {
   verifierKey: string;
+  shardKeys: string[];
   pem: string;
   current: boolean;
 }
@@ -35,27 +48,7 @@ export const consistencyProofSchema = z.object({
 });
 export type ConsistencyProof = z.infer<typeof consistencyProofSchema>;
 
-const SIGNING_LOCK = 0x7369676e;
-
 export const inBase64 = (hashes: Buffer[]): string[] => hashes.map((hash) => hash.toString('base64'));
-
-/** The largest tree of each shard that has been signed. */
-export async function signedHeads(db: Database): Promise<ShardRoot[]> {
-  return (await sql<ShardRoot>`select shard, size, root from signed_checkpoints`.execute(db)).rows;
-}
-
-async function areConsistent(trees: TreeReader, a: ShardRoot, b: ShardRoot): Promise<boolean> {
-  const [older, newer] = a.size <= b.size ? [a, b] : [b, a];
-  if (older.size === 0) return true;
-  const proof = await trees.consistencyProof(a.shard, older.size, newer.size);
-  return verifyConsistency({
-    oldSize: older.size,
-    oldRoot: older.root,
-    newSize: newer.size,
-    newRoot: newer.root,
-    proof,
-  });
-}
 
 /** Signs the trees, and proves what is in them. */
 export class Notary {
@@ -63,33 +56,48 @@ export class Notary {
 
   constructor(
     private readonly ledger: Ledger,
+    private readonly signed: SignedHistory,
     private readonly config: Config,
   ) {
     this.trees = new TreeReader(ledger.db);
   }
 
+  /** Each key under each origin that the ledger has had, so that earlier pins and exports still verify. */
   async publicKeys(): Promise<PublicKey[]> {
-    const { origin } = await this.ledger.opening();
-    return loadSigningKeys(this.config).publicKeys.map((key, i) => ({
-      verifierKey: formatVerifierKey(origin, key),
-      pem: pemOf(key),
-      current: i === 0,
-    }));
+    const lineage = await this.ledger.lineage();
+    const { publicKeys } = loadSigningKeys(this.config);
+    return originsOf(lineage).flatMap((origin) =>
+      publicKeys.map((key, i) => ({
+        verifierKey: formatVerifierKey(origin, key),
+        shardKeys: range(lineage.shards).map((shard) => formatVerifierKey(logName({ origin, shard }), key)),
+        pem: pemOf(key),
+        current: i === 0 && origin === lineage.origin,
+      })),
+    );
   }
 
   /** One for each shard, as it is now or at a cursor. */
   async checkpoints(at?: Cursor): Promise<SignedCheckpoint[]> {
     const { privateKey } = loadSigningKeys(this.config);
-    const { origin } = await this.ledger.opening();
+    const lineage = await this.ledger.lineage();
     const cursor = at ?? (await this.ledger.cursor());
     const checkpoints = (await this.trees.rootsAt(cursor)).map((root, shard) => ({
-      origin,
+      origin: lineage.origin,
       shard,
       size: cursor[shard] ?? 0,
       root,
     }));
-    await this.noteAsSigned(checkpoints);
+    await this.signed.noteAsSigned(lineage, checkpoints);
     return checkpoints.map((checkpoint) => ({ ...checkpoint, note: signCheckpoint(checkpoint, privateKey) }));
+  }
+
+  /** Signed under each shard's own name too, since some witnesses need a key's name to be the origin line. */
+  async checkpointsForWitnesses(at?: Cursor): Promise<SignedCheckpoint[]> {
+    const { privateKey } = loadSigningKeys(this.config);
+    return (await this.checkpoints(at)).map((each) => ({
+      ...each,
+      note: each.note + signText(checkpointText(each), logName(each), privateKey),
+    }));
   }
 
   async inclusionProof(event: LedgerEvent, atSize?: number | null): Promise<InclusionProof> {
@@ -121,26 +129,5 @@ export class Notary {
       'BAD_INPUT',
       `The size ${chosen} must be from ${least} to ${size}, the size of shard ${shard}.`,
     );
-  }
-
-  /** Two checkpoints that contradict each other would prove that the operator had lied, so the second is never signed. */
-  private noteAsSigned(heads: ShardRoot[]): Promise<void> {
-    return this.ledger.db.transaction().execute(async (tx) => {
-      await sql`select pg_advisory_xact_lock(${SIGNING_LOCK})`.execute(tx);
-      const signed = await signedHeads(tx);
-      for (const head of heads) {
-        const before = signed.find(({ shard }) => shard === head.shard);
-        if (before && !(await areConsistent(new TreeReader(tx), before, head))) {
-          throw new ProbativeError(
-            'CONFLICT',
-            `Refusing to sign: shard ${head.shard} contradicts a checkpoint that was signed before. Run \`probative verify --ledger\`.`,
-          );
-        }
-        if (before && before.size >= head.size) continue;
-        await sql`
-          insert into signed_checkpoints values (${head.shard}, ${head.size}, ${head.root})
-          on conflict (shard) do update set size = excluded.size, root = excluded.root`.execute(tx);
-      }
-    });
   }
 }

@@ -1,8 +1,9 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '#lib/platform/config';
 import { messageOf, ProbativeError } from '#lib/domain/events';
+import { writeDurably } from '#lib/write/ledger';
 
 export interface SigningKeys {
   privateKey: KeyObject;
@@ -48,8 +49,7 @@ function readKeys(path: string): SigningKeys {
 export function rotateSigningKey(path: string): SigningKeys {
   const earlier = existsSync(path) ? readKeys(path).publicKeys : [];
   const { privateKey } = generateKeyPairSync('ed25519');
-  writeFileSync(`${path}.new`, [privateKey, ...earlier].map(pemOf).join(''), { mode: 0o600, flush: true });
-  renameSync(`${path}.new`, path);
+  writeDurably(path, [privateKey, ...earlier].map(pemOf).join(''));
   return readKeys(path);
 }
 

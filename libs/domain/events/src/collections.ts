@@ -5,6 +5,12 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return group(items, keyOf) as Map<Key, [Item, ...Item[]]>;
 }
 
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
 /** `{ ...base, ...more }` for hot paths. Node 20 takes twenty times as long over a spread that new keys follow. */
 export function extended<Base extends object, More extends object>(base: Base, more: More): Base & More {
   return Object.assign({}, base, more);

@@ -1,6 +1,7 @@
 export { canonicalJson, sha256, sha256Hex } from '#lib/domain/proofs';
 export * from './collections.js';
 export * from './content-digest.js';
+export * from './cosigned.js';
 export * from './cursor.js';
 export * from './document.js';
 export * from './envelope.js';
@@ -10,6 +11,7 @@ export * from './faults.js';
 export * from './json-text.js';
 export * from './leaf.js';
 export * from './legible-fields.js';
+export * from './lineage.js';
 export * from './names.js';
 export * from './receipt.js';
 export * from './rejection.js';

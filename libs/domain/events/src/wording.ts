@@ -9,6 +9,13 @@ export const whole = (count: number): string => String(count).replace(/\B(?=(\d{
 /** "1 run", "1,200 runs". */
 export const countOf = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
 
+/** To the nearest of its largest unit: "45 seconds", "3 hours". */
+export function durationOf(ms: number): string {
+  const units = { day: 86_400, hour: 3600, minute: 60 };
+  const [unit, seconds] = Object.entries(units).find(([, length]) => ms >= 2000 * length) ?? ['second', 1];
+  return countOf(Math.round(ms / 1000 / seconds), unit);
+}
+
 /** Distinct names in natural order, cut short so that a sentence stays readable. */
 export function listOf(names: string[]): string {
   const all = uniq(names);

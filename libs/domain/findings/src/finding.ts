@@ -7,7 +7,7 @@ import type { FindingClass, Triage } from './triage.js';
 export const FINDING_STATUSES = ['OPEN', 'REGRESSED', 'RESOLVED'] as const;
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
 
-export const FINDING_SOURCES = ['CAMPAIGNS', 'SESSIONS', 'TRIALS'] as const;
+export const FINDING_SOURCES = ['CAMPAIGNS', 'SESSIONS', 'TRIALS', 'SENDERS'] as const;
 
 /** One campaign, published summary, session or evaluation that shows the problem. */
 export interface Occurrence {

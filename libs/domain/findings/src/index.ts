@@ -4,6 +4,7 @@ export * from './finding.js';
 export * from './funnel.js';
 export * from './published-signals.js';
 export { FINDING_RULES, FINDING_RULES_VERSION, RULES, type FindingRule } from './rules/catalogue.js';
+export * from './sender-problems.js';
 export * from './session-occurrences.js';
 export * from './severity.js';
 export * from './subject.js';

@@ -14,4 +14,5 @@ export interface Subject {
   task?: string;
   /** What a profile's check asks. */
   check?: string;
+  sender?: string;
 }

@@ -2,7 +2,7 @@ import { gql, type ResultOf, type VariablesOf } from './gql.js';
 
 const FINDING = gql(`fragment Finding on Finding {
   fingerprint rule severity class status title source occurrenceCount firstSeenAt resolvedIn
-  subject { release framework transport scenario control actor policyVersion suite subject score task check }
+  subject { release framework transport scenario control actor policyVersion suite subject score task check sender }
   latest { at campaignId sessionId evaluationId message }
   sync { state reason tracker key url lastError } }`);
 

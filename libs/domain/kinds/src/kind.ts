@@ -8,6 +8,7 @@ import {
   type Source,
 } from '#lib/domain/events';
 import type { NamedPolicy, StoredCall } from '#lib/domain/policy';
+import type { SenderAccount } from '#lib/domain/senders';
 import type { CheckResult } from '#lib/domain/trials';
 import type { Output } from './output.js';
 
@@ -19,8 +20,8 @@ export interface Reading {
 }
 
 export interface StreamKind {
-  /** Rules, such as profiles and policies, are what evidence is read under. */
-  role: 'rules' | 'evidence';
+  /** Rules, such as profiles and policies, are what evidence is read under. A tally counts evidence, and its kind is given each event by itself. */
+  role: 'rules' | 'evidence' | 'tally';
   mayHoldSpeech: boolean;
 }
 
@@ -41,10 +42,23 @@ export interface BundleContext {
   asOf: string;
   redacted: boolean;
   rulesRevision: number;
+  /** Whether it is of the whole ledger. */
+  holdsAll: boolean;
+  /** As the operator states them, in any other bundle. */
+  senders?: SenderAccount[];
   /** A release's verdicts are given only when all its evidence is here. A part could pass where the whole does not. */
   holdsAllOf(release: string): boolean;
   /** What the gate needs of other kinds. Ask once every stream has passed. */
   checksOf(release: string): Promise<CheckResult[]>;
+}
+
+/** What one verdict rests on. */
+export interface Grounds {
+  subject: string;
+  /** The events that fix its rules, in their stream's order. None if the rules are the default. */
+  ruleEvents: string[];
+  /** Its evidence. */
+  streams: string[];
 }
 
 /** Derives one kind's results in one pass over a bundle. Streams of rules come first, and go to every kind. */
@@ -52,6 +66,7 @@ export interface KindResults<Overview extends object = object, Report extends ob
   addStream(name: string, events: BundledEvent[]): Output[];
   finish(): Output[] | Promise<Output[]>;
   checksOf?: BundleContext['checksOf'];
+  grounds?(): Grounds[];
   /** Its members of `results/overview.json`, complete after `finish`. */
   readonly overview: Overview;
   /** Its members of what report.html shows. Call `finish` first. */

@@ -1,19 +1,37 @@
 import { partition } from 'es-toolkit';
-import { ERASURE, REJECTION, type DocumentReader, type JsonObject, type Source } from '#lib/domain/events';
+import {
+  ERASURE,
+  REJECTION,
+  WITNESSES_STREAM,
+  type DocumentReader,
+  type JsonObject,
+  type Source,
+} from '#lib/domain/events';
 import { PRIVACY_STREAM, READS_STREAM } from '#lib/domain/policy';
 import { campaigns } from './campaigns/index.js';
 import type { EvidenceKind, Reading, StreamKind } from './kind.js';
+import { senders } from './senders.js';
 import { sessions } from './sessions/index.js';
 import { trials } from './trials/index.js';
 
-export const KINDS = { campaigns, sessions, trials };
+export const KINDS = { campaigns, sessions, trials, senders };
 
 export type KindName = keyof typeof KINDS;
 
 export const kinds: EvidenceKind[] = Object.values(KINDS);
 
 /** The ledger's records of its own work. */
-const OWN_STREAMS = ['ledger', 'exports', 'keys', PRIVACY_STREAM, READS_STREAM, 'finding/', 'issue/', 'route/'];
+const OWN_STREAMS = [
+  'ledger',
+  'exports',
+  'keys',
+  WITNESSES_STREAM,
+  PRIVACY_STREAM,
+  READS_STREAM,
+  'finding/',
+  'issue/',
+  'route/',
+];
 
 const STREAMS = new Map(
   kinds.flatMap((kind) => Object.entries(kind.streams).map(([name, stream]) => [name, { ...stream, kind }])),

@@ -1,18 +1,33 @@
 import type { KeyObject } from 'node:crypto';
 import { openNote, signNote } from './note.js';
-import { HASH_BYTES } from './tree.js';
-import { ProofError, strictBase64, type VerifierKey } from './verifier-key.js';
+import { ProofError } from './proof-error.js';
+import { HASH_BYTES, rootOf } from './tree.js';
+import { strictBase64, type VerifierKey } from './verifier-key.js';
+import { verifyConsistency } from './verify-proof.js';
 
-/** C2SP tlog-checkpoint. Each shard is a log of its own, named `ORIGIN/SHARD`. */
-export interface Checkpoint {
-  origin: string;
-  shard: number;
+export interface TreeHead {
   size: number;
   root: Buffer;
 }
 
-export function signCheckpoint({ origin, shard, size, root }: Checkpoint, privateKey: KeyObject): string {
-  return signNote(`${origin}/${shard}\n${size}\n${root.toString('base64')}\n`, origin, privateKey);
+/** C2SP tlog-checkpoint. Each shard is a log of its own, named `ORIGIN/SHARD`. */
+export interface Checkpoint extends TreeHead {
+  origin: string;
+  shard: number;
+}
+
+export interface SignedCheckpoint extends Checkpoint {
+  note: string;
+}
+
+export const logName = ({ origin, shard }: Pick<Checkpoint, 'origin' | 'shard'>): string => `${origin}/${shard}`;
+
+export function checkpointText(checkpoint: Checkpoint): string {
+  return `${logName(checkpoint)}\n${checkpoint.size}\n${checkpoint.root.toString('base64')}\n`;
+}
+
+export function signCheckpoint(checkpoint: Checkpoint, privateKey: KeyObject): string {
+  return signNote(checkpointText(checkpoint), checkpoint.origin, privateKey);
 }
 
 /** Reads what a checkpoint says, with no check of who said it. */
@@ -27,17 +42,16 @@ export function openCheckpoint(note: string, keys: VerifierKey[]): Checkpoint {
   return parseCheckpoint(openNote(note, keys));
 }
 
-/** The notes of a file that holds several, one after another, whatever an editor did to its line ends. */
-export function splitNotes(text: string): string[] {
-  const notes: string[][] = [];
-  let signed = true;
-  for (const line of text.replace(/^\uFEFF/, '').split(/\r?\n/)) {
-    const isSignature = line.startsWith('— ');
-    if (signed && line === '') continue;
-    if (signed && !isSignature) notes.push([]);
-    notes.at(-1)?.push(line);
-    signed = isSignature;
-  }
-  if (notes.length === 0) throw new ProofError('it holds no checkpoint');
-  return notes.map((lines) => `${lines.join('\n')}\n`);
+/** Whether the proof shows that the smaller tree is the start of the larger. From the empty tree it must be empty. */
+export function areConsistent(a: TreeHead, b: TreeHead, proof: Buffer[]): boolean {
+  const [older, newer] = a.size <= b.size ? [a, b] : [b, a];
+  if (older.size > 0)
+    return verifyConsistency({
+      oldSize: older.size,
+      oldRoot: older.root,
+      newSize: newer.size,
+      newRoot: newer.root,
+      proof,
+    });
+  return proof.length === 0 && [older, newer].every(({ size, root }) => size > 0 || root.equals(rootOf([])));
 }

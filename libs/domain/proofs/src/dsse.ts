@@ -1,7 +1,8 @@
 import { createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import { z } from 'zod';
+import { ProofError } from './proof-error.js';
 import { sha256Hex } from './sha256.js';
-import { ProofError, rawKey, strictBase64, type VerifierKey } from './verifier-key.js';
+import { rawKey, strictBase64, type VerifierKey } from './verifier-key.js';
 
 export const dsseEnvelopeSchema = z.strictObject({
   payloadType: z.string(),

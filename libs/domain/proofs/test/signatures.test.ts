@@ -1,10 +1,12 @@
 import { createHash, generateKeyPairSync, verify } from 'node:crypto';
 import {
+  cosign,
   formatVerifierKey,
   openCheckpoint,
   openNote,
   openStatement,
   parseCheckpoint,
+  parseNote,
   parseVerifierKeys,
   ProofError,
   rawKey,
@@ -99,6 +101,43 @@ describe('a checkpoint', () => {
   test('is found again in a file that an editor has saved', () => {
     expect(splitNotes(`\uFEFF${note}\n${note}${note.trimEnd()}`.replaceAll('\n', '\r\n'))).toEqual([note, note, note]);
     expect(() => splitNotes('\n')).toThrow('no checkpoint');
+  });
+});
+
+describe('keys and pins read the same', () => {
+  const signed = (shard) => signCheckpoint({ origin: NAME, shard, size: 12, root: sha256('root') }, ours.privateKey);
+  const cosigned = (note) => note + cosign(parseNote(note).text, 'w.example', theirs.privateKey, 1e12);
+  const notes = [cosigned(signed(0)), signed(1), cosigned(signed(2))];
+  const verifierKey = formatVerifierKey(NAME, ours.publicKey);
+
+  test.each([
+    ['with trailing spaces', (text) => text.replaceAll('\n', ' \t\n')],
+    ['indented, with no-break spaces', (text) => text.replace(/^/gm, '\u00a0  ').replaceAll('— ', '—\u00a0')],
+    [
+      'quoted twice in a reply',
+      (text) => `Hi,\n\nOn Monday, Ops wrote:\n${text.replace(/^/gm, '> > ')}\n-- \nAudit team`,
+    ],
+    ['with lines doubled', (text) => text.replaceAll('\n', '\r\n\r\n')],
+    ['with no blank lines, and old line ends', (text) => text.replace(/\n+/g, '\r')],
+    ['wrapped at a space', (text) => text.replace(/ (?=\S{80})/g, '\n')],
+    ['wrapped anywhere', (text) => text.replace(/.{60}/g, '$&\n')],
+    ...['--', '-', '–', 'â€”', '?'].map((dash) => [`with the dash as ${dash}`, (text) => text.replaceAll('—', dash)]),
+    ['in a fence, with invisible marks', (text) => `\uFEFF\`\`\`\n${text.replaceAll('\n', '\u200b\n')}\`\`\``],
+  ])('%s', (_, mangled) => {
+    expect(splitNotes(mangled(notes.join('')))).toEqual(notes);
+    for (const text of [`${verifierKey}\n`, pemOf(ours.publicKey)])
+      expect(parseVerifierKeys(mangled(text)).map(({ key }) => key.equals(ours.publicKey))).toEqual([true]);
+  });
+
+  test('but none is passed over because it was cut short', () => {
+    const text = signed(0) + signed(1);
+    for (let end = signed(0).length + `${NAME}/1`.length; end < text.length - 1; end++)
+      expect(() => splitNotes(text.slice(0, end))).toThrow('line 6 is not');
+  });
+
+  test('and a key that is commented out, or talked about, is not trusted', () => {
+    expect(() => parseVerifierKeys(`# ${verifierKey}`)).toThrow('holds no key');
+    expect(() => parseVerifierKeys(`Stop using ${verifierKey}`)).toThrow('line 1 is not');
   });
 });
 

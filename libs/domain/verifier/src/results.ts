@@ -1,10 +1,12 @@
 import { mergeWith } from 'es-toolkit';
+import { LEDGER_STREAM, lineageOf, type LedgerEvent, type Lineage } from '#lib/domain/events';
 import {
   jsonFile,
   kinds,
   streamKindOf,
   type BundledEvent,
   type EvidenceKind,
+  type Grounds,
   type KindResults,
   type KINDS,
   type KindName,
@@ -33,6 +35,8 @@ export class Results {
   private readonly byKind: Map<EvidenceKind, KindResults>;
   readonly counts = { streams: 0, events: 0, withheld: 0 };
   private stream: BundledEvent[] = [];
+  private streamName?: string;
+  private readonly ownEvents: LedgerEvent[] = [];
 
   constructor(private readonly predicate: Predicate) {
     const { scope } = predicate;
@@ -40,7 +44,9 @@ export class Results {
       release !== '' && (scope.kind === 'all' || (scope.kind === 'release' && scope.id === release));
     const checksOf = async (release: string): Promise<CheckResult[]> =>
       (await Promise.all([...this.byKind.values()].flatMap((results) => results.checksOf?.(release) ?? []))).flat();
-    this.byKind = new Map(kinds.map((kind) => [kind, kind.results({ ...predicate, holdsAllOf, checksOf })]));
+    this.byKind = new Map(
+      kinds.map((kind) => [kind, kind.results({ ...predicate, holdsAll: scope.kind === 'all', holdsAllOf, checksOf })]),
+    );
   }
 
   get overview(): Overview {
@@ -51,13 +57,25 @@ export class Results {
     return { ...counts, adjustments, notComputed };
   }
 
+  get lineage(): Lineage | null {
+    return lineageOf(this.ownEvents);
+  }
+
+  /** Call `finish` first. */
+  get grounds(): Grounds[] {
+    return [...this.byKind.values()].flatMap((results) => results.grounds?.() ?? []);
+  }
+
   /** The results that are complete now that this event has come. */
   add(bundled: BundledEvent): Output[] {
     const { leaf, event } = bundled;
     this.counts.events++;
-    if (leaf.streamPosition === 0) this.counts.streams++;
     if (!event) this.counts.withheld++;
-    const outputs = leaf.streamPosition === 0 ? this.endStream() : [];
+    if (event && leaf.stream === LEDGER_STREAM) this.ownEvents.push(event);
+    const isFirst = leaf.stream !== this.streamName;
+    if (isFirst) this.counts.streams++;
+    this.streamName = leaf.stream;
+    const outputs = isFirst || streamKindOf(leaf.stream)?.role === 'tally' ? this.endStream() : [];
     if (streamKindOf(leaf.stream)) this.stream.push(bundled);
     return outputs;
   }
@@ -76,6 +94,7 @@ export class Results {
     return renderReport({
       scope: describeScope(predicate.scope),
       snapshot: predicate,
+      restores: this.lineage?.restores ?? [],
       counts,
       overview,
       ...(parts as Report),

@@ -1,6 +1,16 @@
+import { sum } from 'es-toolkit';
 import { z } from 'zod';
-import { compareText, exactTimeSchema, LEDGER_STREAM, nameSchema, sha256Schema, streamName } from '#lib/domain/events';
+import {
+  compareText,
+  countOf,
+  exactTimeSchema,
+  LEDGER_STREAM,
+  nameSchema,
+  sha256Schema,
+  streamName,
+} from '#lib/domain/events';
 import { RESULTS_FOLDER, streamKindOf } from '#lib/domain/kinds';
+import { senderAccountsSchema } from '#lib/domain/senders';
 
 /** Raise this when an earlier verifier could not judge a bundle's integrity, and go on reading every earlier format. */
 export const FORMAT_VERSION = 2;
@@ -16,6 +26,7 @@ export const PATHS = {
   events: 'events.ndjson',
   inclusion: 'proofs/inclusion.ndjson',
   consistency: 'proofs/consistency.json',
+  witnessed: 'proofs/witnessed.ndjson',
   checkpoint: (shard: number): string => `checkpoints/${shard}.txt`,
   results: RESULTS_FOLDER,
   report: 'report.html',
@@ -24,6 +35,7 @@ export const PATHS = {
 export const scopeSchema = z.union([
   z.strictObject({ kind: z.enum(['campaign', 'evaluation', 'release', 'session']), id: nameSchema }),
   z.strictObject({ kind: z.literal('window'), from: exactTimeSchema, to: exactTimeSchema }),
+  z.strictObject({ kind: z.literal('period'), since: z.array(z.int().min(0)) }),
   z.strictObject({ kind: z.literal('all') }),
 ]);
 
@@ -38,7 +50,8 @@ const predicateSchema = z.object({
   exporter: z.string(),
   asOf: exactTimeSchema,
   redacted: z.boolean(),
-  streams: z.array(z.object({ name: z.string(), length: z.int().min(1) })),
+  streams: z.array(z.object({ name: z.string(), length: z.int().min(1), from: z.int().min(0).optional() })),
+  senders: senderAccountsSchema.optional(),
 });
 
 /** All that every format, however late, keeps in its statement. */
@@ -68,6 +81,14 @@ export function compareStreams(a: string, b: string): number {
   return isEvidence(a) - isEvidence(b) || compareText(a, b);
 }
 
+/** Whether the scope's bundle proves that no event was left out of it. */
+export const isComplete = ({ kind }: ExportScope): boolean => kind === 'all' || kind === 'period';
+
+/** No figure of a period rests on the start of such a stream, and it could show what another period held. */
+export function mayStartLate(stream: string): boolean {
+  return stream !== LEDGER_STREAM && (streamKindOf(stream)?.role ?? 'tally') === 'tally';
+}
+
 /** The stream that a scope names, if it names one. */
 export function streamOfScope(scope: ExportScope): string | null {
   return 'id' in scope ? streamName(scope.kind, scope.id) : null;
@@ -75,6 +96,7 @@ export function streamOfScope(scope: ExportScope): string | null {
 
 export function describeScope(scope: ExportScope): string {
   if (scope.kind === 'all') return 'the whole ledger';
+  if (scope.kind === 'period') return `everything after the first ${countOf(sum(scope.since), 'event')}`;
   return scope.kind === 'window'
     ? `the streams with an event from ${scope.from} until ${scope.to}`
     : `${scope.kind} ${scope.id}`;

@@ -1,6 +1,6 @@
 // A key that is bound to actors is one party's. This file says what is a party's own; `party-rules.ts` in the API and
 // the guard of routes say what it may ask.
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { groupBy, listOf, ProbativeError, type Draft, type LedgerEvent } from '#lib/domain/events';
 import {
@@ -13,6 +13,7 @@ import {
   sessionOfStream,
   sessionStream,
 } from '#lib/domain/policy';
+import { senderOfStream } from '#lib/domain/senders';
 import type { Ledger } from '#lib/write/ledger';
 import type { Principal, Scope } from './principal.js';
 
@@ -47,14 +48,23 @@ function sentOf(draft: Draft): Sent {
 }
 
 /** Every way in asks this before it stores anything. */
-export class Senders {
+export class Parties {
   /** So that a live call's stream is not read at each turn. */
   private readonly owned = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(private readonly ledger: Ledger) {}
 
-  async assertMaySend(principal: Principal, drafts: Draft[]): Promise<void> {
-    if (principal.actors) await this.assertOwn(principal.name, principal.actors, drafts.map(sentOf));
+  async assertMaySend({ name, actors }: Principal, drafts: Draft[]): Promise<void> {
+    if (!actors) return;
+    const [numbers, records] = partition(drafts, ({ stream }) => senderOfStream(stream) !== null);
+    for (const { stream } of numbers) this.assertMayNumber({ actors }, senderOfStream(stream) ?? '');
+    await this.assertOwn(name, actors, records.map(sentOf));
+  }
+
+  /** Otherwise one party could fill another's gaps. */
+  assertMayNumber({ actors }: Pick<Principal, 'actors'>, sender: string | undefined): void {
+    if (sender !== undefined && actors?.every((actor) => sender !== actor && !sender.startsWith(`${actor}/`)))
+      throw notForParty(actors, 'must give one of those as its sender, alone or before a slash');
   }
 
   async assertMayDecide(

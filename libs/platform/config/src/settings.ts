@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { originSchema } from '#lib/domain/events';
 
 export interface Setting<Schema extends z.ZodType = z.ZodType> {
   variable: string;
@@ -25,6 +26,11 @@ const secretList = z
   .string()
   .transform((list) => list.split(',').map((secret) => secret.trim()))
   .refine((secrets) => secrets.every(Boolean), 'must be one or more secrets, with commas between');
+const witnessList = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .transform((entries) => entries.map((entry) => /^(?<key>.+?)=(?<url>https?:\/\/[^@]+)$/.exec(entry)?.groups))
+  .pipe(z.array(z.object({ key: text, url: httpUrl }, 'must be VERIFIER_KEY=URL, with commas between')));
 const whole = (min: number, max: number): z.ZodType<number> => {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
@@ -55,10 +61,7 @@ export const settings = {
   ),
   origin: setting(
     'PROBATIVE_ORIGIN',
-    z
-      .string()
-      .regex(/^[!-*,-~]{1,150}$/, 'must be printable ASCII with no space or "+"')
-      .optional(),
+    originSchema.optional(),
     'The name of a new ledger, such as `example.org/evidence`. Random when unset.',
   ),
   kafkaBrokers: setting(
@@ -180,6 +183,21 @@ export const settings = {
     'PROBATIVE_SIGNING_KEY_FILE',
     text.optional(),
     'The Ed25519 key that signs checkpoints and exports. Embedded mode makes its own when unset.',
+  ),
+  checkpointsDir: setting(
+    'PROBATIVE_CHECKPOINTS_DIR',
+    text.optional(),
+    'Where the [last signed checkpoints](witnesses.md#after-a-restore) are kept. Beside the signing key when unset.',
+  ),
+  witnesses: setting(
+    'PROBATIVE_WITNESSES',
+    witnessList.optional(),
+    'The [witnesses](witnesses.md) that cosign checkpoints, as `VERIFIER_KEY=URL,…`.',
+  ),
+  witnessSeconds: setting(
+    'PROBATIVE_WITNESS_SECONDS',
+    whole(1, 86_400).default(60),
+    'How often the shards that have grown are sent to them.',
   ),
   speechKeyFile: setting(
     'PROBATIVE_SPEECH_KEY_FILE',

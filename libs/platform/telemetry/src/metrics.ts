@@ -1,15 +1,14 @@
-import { withTimeout } from 'es-toolkit';
-import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, Histogram, Registry } from 'prom-client';
 import { REJECTION, type Envelope, type Outcome } from '#lib/domain/events';
 import { ACTIONS, DECISION, type PlatformName, type SignatureFault } from '#lib/domain/policy';
 import { addProcessMetrics } from './process-metrics.js';
+import { StoreGauges, type Readings } from './store-gauges.js';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
 const MAX_EVENT_TYPES = 64;
-const LAG_TIMEOUT_MS = 2000;
 
-/** The counts of one process. No label takes a value that a sender chose. */
+/** The counts of one process. A sender cannot add label values without bound. */
 export class Metrics {
   private readonly registry = new Registry();
   private readonly eventTypes = new Set<string>();
@@ -31,12 +30,7 @@ export class Metrics {
     buckets: [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60],
     registers: [this.registry],
   });
-  private readonly lag = new Gauge({
-    name: 'probative_lag_events',
-    help: 'Events that are durable and not yet recorded. Absent while that cannot be read.',
-    labelNames: ['shard'],
-    registers: [this.registry],
-  });
+  private readonly gauges = new StoreGauges(this.registry);
 
   constructor() {
     addProcessMetrics(this.registry);
@@ -64,11 +58,8 @@ export class Metrics {
     }
   }
 
-  /** A lag that cannot be read is left out: zero would be false, and an outage is when the rest is wanted most. */
-  async render(lagByShard: Promise<number[]>): Promise<string> {
-    const lags = await withTimeout(() => lagByShard, LAG_TIMEOUT_MS).catch(() => []);
-    this.lag.reset();
-    lags.forEach((events, shard) => this.lag.set({ shard }, events));
+  async render(readings: Readings): Promise<string> {
+    await this.gauges.read(readings);
     return this.registry.metrics();
   }
 

@@ -1,7 +1,9 @@
 import type { KindName } from '#lib/domain/kinds';
 import { campaignsProjection } from './campaigns/index.js';
+import { cosignaturesProjection } from './cosignatures.js';
 import { issueLinksProjection } from './issue-links.js';
 import type { Projection } from './projection.js';
+import { sendersProjection } from './senders/index.js';
 import { sessionsProjection } from './sessions/index.js';
 import { trialsProjection } from './trials/index.js';
 
@@ -9,10 +11,13 @@ const OF_KINDS: Record<KindName, Projection> = {
   campaigns: campaignsProjection,
   sessions: sessionsProjection,
   trials: trialsProjection,
+  senders: sendersProjection,
 };
 
-export const projections: Projection[] = [...Object.values(OF_KINDS), issueLinksProjection];
+export const projections: Projection[] = [...Object.values(OF_KINDS), issueLinksProjection, cosignaturesProjection];
 
+export { CosignaturesAsOf, latestCosigned } from './cosignatures.js';
+export * from './senders/read.js';
 export { readIssueLinks } from './issue-links.js';
 export type { Projection } from './projection.js';
 export { isolateFailures } from './projector/failures.js';

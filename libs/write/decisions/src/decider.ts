@@ -1,7 +1,7 @@
 import type { Config } from '#lib/platform/config';
 import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
-import type { Ledger } from '#lib/write/ledger';
+import type { ChainLink, Ledger } from '#lib/write/ledger';
 import { erasedRefusal, refuseErased, type SealingLog } from '#lib/write/privacy';
 import {
   carryOut,
@@ -20,6 +20,10 @@ export interface Asking {
   submitter: string;
   policyVersion?: string | null;
 }
+
+export const turnLink = ({ sessionId, requestId }: PendingTurn): ChainLink => {
+  return { stream: sessionStream(sessionId), type: DECISION, identity: requestId };
+};
 
 /**
  * Decides a session's turns one at a time, across replicas and without a lock. A decision names the one it follows,
@@ -56,7 +60,7 @@ export class Decider {
 
   private async decideBy(deadline: number, turn: PendingTurn, { submitter, policyVersion }: Asking): Promise<Buffer> {
     while (Date.now() < deadline) {
-      const link = { stream: sessionStream(turn.sessionId), type: DECISION, identity: turn.requestId };
+      const link = turnLink(turn);
       const { own, last } = await inStage('STATE', async () => this.ledger.chainPlace(await this.log.stored(link)));
       refuseErased(last ? [last] : []);
       if (own) return repeated(own, turn);

@@ -1,2 +1,2 @@
 export { ActivePolicy } from './active-policy.js';
-export { Decider } from './decider.js';
+export { Decider, turnLink } from './decider.js';

@@ -3,6 +3,7 @@ export { decodeText } from './bytes/decode.js';
 export { assertUnpacksWithin, decompress, isGzip } from './bytes/decompress.js';
 export * from './bytes/digests.js';
 export { normaliseText } from './bytes/normalise.js';
+export * from './call-ids.js';
 export * from './csv/calls.js';
 export * from './csv/pairs.js';
 export type * from './format.js';

@@ -2,6 +2,7 @@ import { sum, uniq } from 'es-toolkit';
 import { ProbativeError, REJECTION, type Draft, type Source } from '#lib/domain/events';
 import { sessionStream } from '#lib/domain/policy';
 import type { RawRecord } from '#lib/write/formats';
+import { Numbering, type NumberedRecord } from './numbering.js';
 import { recognise, type RecordLimits } from './recognise.js';
 import { continueCalls, type CallLookup, type ReadRecord } from './resent-calls.js';
 
@@ -17,6 +18,8 @@ export interface BatchLimits extends RecordLimits {
 export interface SourceRecords {
   source: Source;
   records: AsyncIterable<RawRecord> | Iterable<RawRecord>;
+  /** The records are ours, made from one file of results, so together they take one number. */
+  isOneRecord?: boolean;
 }
 
 /** Thrown after the drafts of every record before `next` have been handed over. */
@@ -46,33 +49,48 @@ async function withStoredCallsKept(batch: ReadRecord[], limits: BatchLimits): Pr
 
 /**
  * Batches are measured in drafts, since one finished call can become thousands of them.
- * A record's drafts stay together, so that stopping never leaves half a run or call.
+ * A record's drafts stay together, so that stopping never leaves half a run or call. Their numbers follow in a batch of their own.
  */
 export async function* draftBatches(
   sources: Iterable<SourceRecords>,
   limits: BatchLimits,
   batchDrafts: number,
+  numbering = new Numbering(),
 ): AsyncGenerator<Draft[], void> {
   const batch: ReadRecord[] = [];
-  const take = async (): Promise<Draft[]> =>
-    continueCalls(await withStoredCallsKept(batch.splice(0), limits), limits, limits.storedCalls);
+  const misnumbered: Draft[] = [];
+  async function* take(numbers: Draft[]): AsyncGenerator<Draft[]> {
+    // Records that give no draft, such as status updates, give an empty batch: the input was not empty.
+    if (batch.length > 0) {
+      const read = await withStoredCallsKept(batch.splice(0), limits);
+      yield [...(await continueCalls(read, limits, limits.storedCalls)), ...misnumbered.splice(0)];
+    }
+    if (numbers.length > 0) yield numbers;
+  }
   let [count, bytes, rejections] = [0, 0, 0];
-  for (const { source, records } of sources) {
-    for await (const record of records) {
+  for (const { source, records, isOneRecord } of sources) {
+    let opening: Draft[] | undefined;
+    for await (const raw of records) {
       if (rejections > (limits.maxRejections ?? Infinity)) {
-        if (count > 0) yield await take();
-        throw new TooManyRejections(record, source);
+        yield* take(numbering.take());
+        throw new TooManyRejections(raw, source);
       }
+      const { record, number, fault }: NumberedRecord = isOneRecord
+        ? { record: raw }
+        : numbering.read(raw, source, limits.jsonDepth);
       const drafts = recognise(record, source, limits);
+      opening ??= drafts;
+      if (!isOneRecord) numbering.count(drafts, number);
+      if (fault) misnumbered.push(fault);
       batch.push({ record, source, drafts });
       count += drafts.length;
-      for (const { type } of drafts) if (type === REJECTION) rejections++;
+      for (const { type } of fault ? [fault, ...drafts] : drafts) if (type === REJECTION) rejections++;
       bytes += record.data.length + sum(drafts.map(({ data }) => data.length));
       if (count < batchDrafts && bytes < BATCH_BYTES) continue;
-      yield await take();
+      yield* take(numbering.take());
       [count, bytes] = [0, 0];
     }
+    if (isOneRecord) numbering.count(opening ?? []);
   }
-  // Records that give no draft, such as status updates, give an empty batch: the input was not empty.
-  if (batch.length > 0) yield await take();
+  yield* take(numbering.finish());
 }

@@ -14,6 +14,7 @@ import {
 import type { CsvPlaces } from './csv-places.js';
 import { draftBatches, type BatchLimits } from './draft-batches.js';
 import { hintsSchema, type Hints } from './hints.js';
+import type { Numbering } from './numbering.js';
 import { readInput } from './read-input.js';
 
 export interface BodyLimits extends BatchLimits {
@@ -92,8 +93,13 @@ export async function* readBody(
   body: Buffer,
   hints: Hints,
   limits: BodyLimits,
-  { contentType = '', csvPlaces }: { contentType?: string; csvPlaces?: CsvPlaces } = {},
+  {
+    contentType = '',
+    csvPlaces,
+    numbering,
+  }: { contentType?: string; csvPlaces?: CsvPlaces; numbering?: Numbering } = {},
 ): AsyncGenerator<Draft[], void> {
+  if (body.length === 0 && numbering?.declares) return yield numbering.finish();
   await assertUnpacksWithin([body], limits.requestBytes);
   const inputs = await inputsOf(body, contentType, checkedHints(hints));
   const files = inputs.flatMap((input) => [input, ...(input.samples ?? [])]);
@@ -109,8 +115,8 @@ export async function* readBody(
       calls: source,
       onRejectedRow: ({ line, index }, row) => csvPlaces?.add({ file, line, index }, row),
     };
-    const { records, digests } = await readInput(input, hints, options);
-    sources.push({ source: { ...source, ...digests }, records });
+    const { records, digests, isResults } = await readInput(input, hints, options);
+    sources.push({ source: { ...source, ...digests }, records, isOneRecord: isResults });
   }
-  yield* draftBatches(sources, limits, BATCH_DRAFTS);
+  yield* draftBatches(sources, limits, BATCH_DRAFTS, numbering);
 }

@@ -30,6 +30,7 @@ export interface ReadInput {
   digests: Awaited<ReturnType<typeof fileDigests>>;
   /** It gives trials, and only its digest names their evaluation. */
   lacksId: boolean;
+  isResults: boolean;
 }
 
 async function* resumed(read: RawRecord[], rest: AsyncIterator<RawRecord>): AsyncGenerator<RawRecord> {
@@ -91,10 +92,12 @@ export const isResultFile = (content: Records | ResultFile): content is ResultFi
 /** The records of a file or a request body, in any format. */
 export async function readInput(input: ResultInput, hints: Hints, options: ReadOptions): Promise<ReadInput> {
   const content = await contentOfInput(input, hints, options);
-  if (!isResultFile(content)) return { records: content, digests: await fileDigests(input.read()), lacksId: false };
+  if (!isResultFile(content))
+    return { records: content, digests: await fileDigests(input.read()), lacksId: false, isResults: false };
   return {
     records: resultRecords(content, options.recordBytes),
     digests: { fileSha256: content.sha256 },
     lacksId: !content.hasOwnId && hints.evaluation === undefined,
+    isResults: true,
   };
 }

@@ -9,6 +9,7 @@ import {
   type ReceiptProblem,
 } from '#lib/domain/events';
 import { DECISION, sessionOfStream } from '#lib/domain/policy';
+import { NUMBERS_RECEIVED } from '#lib/domain/senders';
 import { evaluationOfStream, TRIAL } from '#lib/domain/trials';
 
 export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
@@ -50,10 +51,11 @@ function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<Receipt,
 
 /** What the sender is told. A rejection counts as rejected every time that it is sent. */
 export function receiptOf(sent: Envelope[], all: Outcome[] | null): Receipt {
+  if (sent.every(({ type }) => type === NUMBERS_RECEIVED)) return EMPTY_RECEIPT;
   const isErased = (i: number): boolean => all?.[i]?.status === 'erased';
   const [envelopes, outcomes] = [sent.filter((_, i) => !isErased(i)), all?.filter((_, i) => !isErased(i))];
   const erased = erasedProblems(sent.filter((_, i) => isErased(i)));
-  const valid = outcomes?.filter((_, i) => envelopes[i]?.type !== REJECTION);
+  const valid = outcomes?.filter((_, i) => envelopes[i]?.type !== REJECTION && envelopes[i]?.type !== NUMBERS_RECEIVED);
   const counted = (status: Outcome['status']): number | null =>
     valid?.filter((outcome) => outcome.status === status).length ?? null;
   return {

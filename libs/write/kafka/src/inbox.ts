@@ -1,6 +1,8 @@
+import { partition } from 'es-toolkit';
+import { NUMBERS_RECEIVED } from '#lib/domain/senders';
 import type { Config } from '#lib/platform/config';
 import { ProbativeError, rejectionOfBytes, type Draft, type TopicRecord } from '#lib/domain/events';
-import { admit, callOptionsIn, readBody, type BodyLimits } from '#lib/write/intake';
+import { admit, callOptionsIn, Numbering, readBody, type BodyLimits } from '#lib/write/intake';
 import type { EventLog } from '#lib/write/ledger';
 import type { Broker, Consumption } from './client/broker.js';
 
@@ -9,10 +11,7 @@ const BATCH_DRAFTS = 2000;
 export const inboxGroup = (config: Config): string => `${config.kafkaTopic}.ingest`;
 
 /** A record of the inbox is read as the body of a request, with its headers as the hints. */
-async function* draftsOf(
-  { value, headers, partition, offset }: TopicRecord,
-  limits: BodyLimits,
-): AsyncGenerator<Draft[]> {
+async function* draftsOf({ value, headers, ...place }: TopicRecord, limits: BodyLimits): AsyncGenerator<Draft[]> {
   const hints = {
     campaign: headers.campaign?.toString(),
     file: headers.file?.toString(),
@@ -26,11 +25,11 @@ async function* draftsOf(
     ...callOptionsIn(headers),
   };
   const rejected = (cause: string): Draft[] => [
-    rejectionOfBytes(value, null, `inbox partition ${partition}, offset ${offset}: ${cause}`),
+    rejectionOfBytes(value, null, `inbox partition ${place.partition}, offset ${place.offset}: ${cause}`),
   ];
   let empty = true;
   try {
-    for await (const drafts of readBody(value, hints, limits)) {
+    for await (const drafts of readBody(value, hints, limits, { numbering: new Numbering(headers) })) {
       empty = false;
       yield drafts;
     }
@@ -57,7 +56,11 @@ export function drainInbox(
       await log.assertRoomForBulk();
       const limits = await currentLimits();
       const pending: Draft[] = [];
-      const flush = (): Promise<unknown> => log.append(admit(pending.splice(0), `kafka:${topic}`), { wait: false });
+      async function flush(): Promise<void> {
+        // Numbers go after their records.
+        for (const drafts of partition(pending.splice(0), ({ type }) => type !== NUMBERS_RECEIVED))
+          await log.append(admit(drafts, `kafka:${topic}`), { wait: false });
+      }
       for (const record of records) {
         for await (const drafts of draftsOf(record, limits)) {
           for (const draft of drafts) pending.push(draft);

@@ -17,7 +17,7 @@ export interface BatchRequest {
 }
 
 /** The lateral join keeps this an index scan of each shard's range, however stale the planner's statistics are. */
-const eventsBetween = (from: Cursor, to: Cursor): RawBuilder<unknown> => sql`
+export const eventsBetween = (from: Cursor, to: Cursor): RawBuilder<unknown> => sql`
   unnest(${integerArray(from)}, ${integerArray(to)}) with ordinality as s (start, stop, number)
   cross join lateral (
     select * from ledger_events where shard = s.number - 1 and position >= s.start and position < s.stop

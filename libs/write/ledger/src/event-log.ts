@@ -24,3 +24,26 @@ export abstract class EventLog {
   /** Lets the writes under way finish. */
   abstract close(): Promise<void>;
 }
+
+/** A log that adds one thing to another's `append`. */
+export abstract class ForwardingLog extends EventLog {
+  constructor(protected readonly log: EventLog) {
+    super();
+  }
+
+  lag(): Promise<number[]> {
+    return this.log.lag();
+  }
+
+  catchUp(): Promise<number> {
+    return this.log.catchUp();
+  }
+
+  assertRoomForBulk(): Promise<void> {
+    return this.log.assertRoomForBulk();
+  }
+
+  close(): Promise<void> {
+    return this.log.close();
+  }
+}

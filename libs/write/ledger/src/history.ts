@@ -1,8 +1,9 @@
+import { partition } from 'es-toolkit';
 import { formatCursor, historyDigest, liesWithin, parseCursor, ProbativeError, type Cursor } from '#lib/domain/events';
 import type { Checkpoint } from '#lib/domain/proofs';
 import type { Database } from './database/database.js';
 import type { EventLog } from './event-log.js';
-import { shardSizes } from './shard-trees.js';
+import { shardSizes, type ShardRoot } from './shard-trees.js';
 import { TreeReader } from './tree-reader.js';
 
 const CAUSE = 'it was restored from an older backup, or is another ledger';
@@ -38,17 +39,20 @@ export class History {
   async assertExtends(pins: Checkpoint[], origin: string, head: Cursor): Promise<void> {
     const foreign = pins.find((pin) => pin.origin !== origin || pin.shard >= head.length);
     if (foreign) throw contradicted(foreign, `this ledger is ${origin}, with ${head.length} shards`);
+    const [lost] = await this.lostOf(pins, head);
+    if (!lost) return;
+    const size = head[lost.shard] ?? 0;
+    throw contradicted(lost, lost.size > size ? `the shard has only ${size}` : 'the shard begins with other events');
+  }
 
-    const isAhead = (end: Cursor) => (pin: Checkpoint) => pin.size > (end[pin.shard] ?? 0);
-    const ahead = pins.find(isAhead(head));
-    if (ahead) {
-      await this.refuseWhileCatchingUp((end) => !pins.some(isAhead(end)));
-      throw contradicted(ahead, `the shard has only ${head[ahead.shard] ?? 0}`);
-    }
-
-    const roots = await this.trees.rootsOf(pins);
-    const changed = pins.find(({ root }, i) => !roots[i]?.equals(root));
-    if (changed) throw contradicted(changed, 'the shard begins with other events');
+  /** Those of some earlier heads that the ledger at `head` does not extend, and cannot catch up with. */
+  async lostOf<Head extends ShardRoot>(earlier: Head[], head: Cursor): Promise<Head[]> {
+    const isAhead = (end: Cursor) => (each: Head) => each.size > (end[each.shard] ?? 0);
+    const [ahead, within] = partition(earlier, isAhead(head));
+    const roots = await this.trees.rootsOf(within);
+    const changed = within.filter(({ root }, i) => !roots[i]?.equals(root));
+    if (ahead.length > 0 && changed.length === 0) await this.refuseWhileCatchingUp((end) => !ahead.some(isAhead(end)));
+    return [...ahead, ...changed];
   }
 
   /** A database that is being filled from its topic lacks events that are not lost. */

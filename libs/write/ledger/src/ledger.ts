@@ -4,13 +4,11 @@ import {
   LEDGER_STREAM,
   type Draft,
   leafHashOf,
-  LEDGER_OPENED,
-  openingSchema,
-  payloadOf,
+  lineageOf,
   ProbativeError,
   type Cursor,
   type LedgerEvent,
-  type Opening,
+  type Lineage,
 } from '#lib/domain/events';
 import { EMPTY_TREE, extendTree, rootOf } from '#lib/domain/proofs';
 import { sql } from 'kysely';
@@ -23,19 +21,13 @@ import { readFeed, type FeedPage, type FeedRequest } from './feed.js';
 import { chainPlaces, type ChainLink, type ChainPlace } from './chains.js';
 import { GroupCommit } from './group-commit.js';
 import { History } from './history.js';
-import { shardSizes, treeOfRow } from './shard-trees.js';
+import { shardSizes, treeOfRow, type ShardRoot } from './shard-trees.js';
 
 export interface StreamRange {
   stream: string;
   from?: number;
   /** Exclusive. */
   to?: number;
-}
-
-export interface ShardRoot {
-  shard: number;
-  size: number;
-  root: Buffer;
 }
 
 export interface ProjectionFailure {
@@ -58,16 +50,9 @@ export class Ledger {
 
   constructor(readonly db: Database) {}
 
-  async opening(): Promise<Opening> {
-    const row = await this.db
-      .selectFrom('ledger_events')
-      .select('data')
-      .where('stream', '=', LEDGER_STREAM)
-      .where('type', '=', LEDGER_OPENED)
-      .orderBy('stream_position')
-      .limit(1)
-      .executeTakeFirst();
-    if (row) return openingSchema.parse(payloadOf(row));
+  async lineage(): Promise<Lineage> {
+    const lineage = lineageOf(await this.readStream(LEDGER_STREAM));
+    if (lineage) return lineage;
     throw new ProbativeError('UNAVAILABLE', 'The ledger has not recorded its first event yet. Try again shortly.');
   }
 

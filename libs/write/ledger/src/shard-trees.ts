@@ -1,5 +1,5 @@
 import type { Cursor } from '#lib/domain/events';
-import { HASH_BYTES, extendTree, type Frontier } from '#lib/domain/proofs';
+import { HASH_BYTES, extendTree, type Frontier, type TreeHead } from '#lib/domain/proofs';
 import { sql, type RawBuilder } from 'kysely';
 import { bytesArray, integerArray } from './database/binary-array.js';
 import type { Database } from './database/database.js';
@@ -9,6 +9,10 @@ import { assertFedBy } from './topic-feed.js';
 export const LOWEST_STORED_LEVEL = 4;
 
 export interface ShardTree extends Frontier {
+  shard: number;
+}
+
+export interface ShardRoot extends TreeHead {
   shard: number;
 }
 

@@ -41,8 +41,16 @@ export class TreeReader {
 
   /** An empty tree is a prefix of every tree, and its proof is empty. */
   async consistencyProof(shard: number, oldSize: number, newSize: number): Promise<Buffer[]> {
-    const path = oldSize === 0 ? [] : consistencyPath(oldSize, newSize);
-    return (await this.hashesOf([path.map((range) => ({ shard, ...range }))])).flat();
+    return (await this.consistencyProofs([{ shard, sizes: [oldSize, newSize] }])).flat();
+  }
+
+  /** Between two sizes of a shard, in either order. */
+  consistencyProofs(pairs: { shard: number; sizes: [number, number] }[]): Promise<Buffer[][]> {
+    const paths = pairs.map(({ shard, sizes }) => {
+      const path = sizes.includes(0) ? [] : consistencyPath(Math.min(...sizes), Math.max(...sizes));
+      return path.map((range) => ({ shard, ...range }));
+    });
+    return this.hashesOf(paths);
   }
 
   /** The root of each shard at the size that the cursor gives it. */

@@ -2,7 +2,14 @@ import { omit } from 'es-toolkit';
 import { isErased, ProbativeError, type Envelope, type Outcome } from '#lib/domain/events';
 import { subjectDraft } from '#lib/domain/policy';
 import { admit } from '#lib/write/intake';
-import { EventLog, isTransient, type AppendOptions, type ChainLink, type Database } from '#lib/write/ledger';
+import {
+  ForwardingLog,
+  isTransient,
+  type AppendOptions,
+  type ChainLink,
+  type Database,
+  type EventLog,
+} from '#lib/write/ledger';
 import { isSealing, missingMasterKey } from './vault/open-vault.js';
 import { needsSealing } from './vault/unsealed.js';
 import type { KeyState, Vault } from './vault/vault.js';
@@ -19,15 +26,15 @@ export function refuseErased<Event extends Envelope>(events: Event[]): Event[] {
 }
 
 /** Seals whatever may hold speech before the log sees it. Without a vault it passes events on as they are. */
-export class SealingLog extends EventLog {
+export class SealingLog extends ForwardingLog {
   private checkedAt = 0;
 
   constructor(
-    private readonly log: EventLog,
+    log: EventLog,
     private readonly db: Database,
     private readonly vault: Vault | null,
   ) {
-    super();
+    super(log);
   }
 
   async append(envelopes: Envelope[], options: AppendOptions): Promise<Outcome[] | null> {
@@ -65,22 +72,6 @@ export class SealingLog extends EventLog {
     const [key] = (await this.vault?.keysFor([link])) ?? [];
     if (key === 'erased') throw erasedRefusal(link.stream);
     return typeof key === 'object' ? { ...link, identity: key.digest(link.identity) } : link;
-  }
-
-  lag(): Promise<number[]> {
-    return this.log.lag();
-  }
-
-  catchUp(): Promise<number> {
-    return this.log.catchUp();
-  }
-
-  assertRoomForBulk(): Promise<void> {
-    return this.log.assertRoomForBulk();
-  }
-
-  close(): Promise<void> {
-    return this.log.close();
   }
 
   /** Other replicas may have been given a master key since this one started. Kafka takes events while the database is away. */

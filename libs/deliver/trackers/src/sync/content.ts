@@ -39,6 +39,7 @@ function factsOf(finding: Finding): IssueBlock {
     ['Subject', subject.subject],
     ['Score', subject.score],
     ['Task', subject.task],
+    ['Sender', subject.sender],
     ['Occurrences', String(finding.occurrenceCount)],
     ['First seen', finding.firstSeenAt],
     ['Last seen', latest.at],

@@ -17,7 +17,17 @@ const historyRules = {
   },
 } satisfies Record<string, Rule>;
 
-const rules = { ...campaignRules, ...historyRules, ...sessionRules, ...trialRules };
+/** Seen in a sender's numbers, in sender-problems.ts. */
+const senderRules = {
+  RECORDS_MISSING: {
+    severity: 'HIGH',
+    meaning:
+      'Records that a sender numbered have been missing for five minutes, so figures may lack them. Have them sent again.',
+    says: ({ sender = '' }) => `Records of the sender ${sender} are missing`,
+  },
+} satisfies Record<string, Rule>;
+
+const rules = { ...campaignRules, ...historyRules, ...sessionRules, ...trialRules, ...senderRules };
 
 /** Its name is part of every fingerprint, so a rule is never renamed. */
 export type FindingRule = keyof typeof rules;

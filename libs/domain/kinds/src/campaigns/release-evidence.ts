@@ -45,6 +45,11 @@ export class ReleaseEvidence {
     this.deciding = new Map([this.profile, this.original, ...this.without.values()].map((profile) => [profile, []]));
   }
 
+  /** A correction of the release's stream can bring back an earlier profile, so it changes the rules as a new one does. */
+  get ruleEvents(): string[] {
+    return this.events.filter((event) => event.id === this.profile.eventId || correctionOf(event)).map(({ id }) => id);
+  }
+
   add(view: CampaignView): void {
     if (view.evidence.recorded.some(({ kind }) => kind === 'correction')) {
       this.corrected.push(view.evidence);

@@ -1,6 +1,7 @@
 import {
   CampaignEvidence,
   campaignOfStream,
+  campaignStream,
   CampaignView,
   factOf,
   gateOf,
@@ -10,9 +11,9 @@ import {
   type Doubt,
   type Fact,
 } from '#lib/domain/campaigns';
-import { compareText, type LedgerEvent } from '#lib/domain/events';
+import { addTo, compareText, type LedgerEvent } from '#lib/domain/events';
 import type { Adjustment } from '../adjustment.js';
-import type { BundleContext, BundledEvent, KindResults } from '../kind.js';
+import type { BundleContext, BundledEvent, Grounds, KindResults } from '../kind.js';
 import { jsonFile, releaseFolder, type Output } from '../output.js';
 import { campaignAdjustments, releaseAdjustments, releasesOf } from './adjustments.js';
 import { campaignFiles } from './campaign-files.js';
@@ -53,6 +54,8 @@ export class CampaignResults implements KindResults<CampaignsOverview, Campaigns
   private readonly releases = new Map<string, ReleaseEvidence>();
   private readonly known: string[] = [];
   private readonly incomplete = new Set<string>();
+  /** The streams of the campaigns that have figures. */
+  private readonly judged = new Map<ReleaseEvidence, string[]>();
   private readonly draft: ReportDraft;
 
   constructor(private readonly context: BundleContext) {
@@ -94,6 +97,12 @@ export class CampaignResults implements KindResults<CampaignsOverview, Campaigns
     return outputs;
   }
 
+  grounds(): Grounds[] {
+    return [...this.judged].map(([{ id, ruleEvents }, streams]) => {
+      return { subject: id === '' ? 'campaigns with no release' : `campaigns of release ${id}`, ruleEvents, streams };
+    });
+  }
+
   report(): Promise<CampaignsReport> {
     return this.draft.finish();
   }
@@ -120,6 +129,7 @@ export class CampaignResults implements KindResults<CampaignsOverview, Campaigns
     }
     const view = new CampaignView(evidence, release.profile);
     this.overview.campaigns++;
+    addTo(this.judged, release, campaignStream(id));
     for (const other of affected) other.add(view);
     if (!this.context.holdsAllOf(release.id)) this.overview.adjustments.push(...campaignAdjustments(evidence, release));
     this.draft.addCampaign(view, events, this.context.holdsAllOf(release.id) ? release : null);

@@ -1,6 +1,6 @@
-import { compact, sumBy } from 'es-toolkit';
+import { compact, sumBy, uniq } from 'es-toolkit';
 import { sessionAnswer, wholeSession, type CallRatesAnswer, type WholeSession } from '#lib/domain/answers';
-import type { LedgerEvent } from '#lib/domain/events';
+import { addTo, type LedgerEvent } from '#lib/domain/events';
 import { REPORT_LIMITS, type ExportReport, type ReportedSession } from '#lib/domain/pages';
 import {
   foldSession,
@@ -13,7 +13,7 @@ import {
   type ReplayStatus,
   type SessionStep,
 } from '#lib/domain/policy';
-import { erasedEventOf, type BundleContext, type BundledEvent, type KindResults } from '../kind.js';
+import { erasedEventOf, type BundleContext, type BundledEvent, type Grounds, type KindResults } from '../kind.js';
 import type { Output } from '../output.js';
 import type { Adjustment } from '../adjustment.js';
 import { sessionAdjustments } from './adjustments.js';
@@ -48,6 +48,8 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
 
   private readonly draft: SessionsReport = { sessions: [], uncheckedSessions: 0, rejectedSessions: 0, actorRates: [] };
   private readonly rates = new MonthlyRates();
+  /** The streams of the calls, by the name of each policy that decided a turn. */
+  private readonly decided = new Map<string, string[]>();
   private registry: PolicyRegistry = new Map();
 
   constructor(private readonly context: BundleContext) {}
@@ -59,6 +61,8 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
     const id = sessionOfStream(name);
     if (id === null) return [];
 
+    for (const policy of uniq(bundled.flatMap(({ leaf }) => leaf.decision?.policyVersion ?? [])))
+      addTo(this.decided, policy, name);
     const { overview } = this;
     const step = foldSession(id, events, this.registry);
     const whole = wholeSession(step);
@@ -85,6 +89,16 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
     [this.overview.callRates, this.draft.actorRates] = [table.total, table.byActor];
     this.overview.notComputed.callMonths = this.rates.unknownMonths;
     return table.total.length > 0 ? [ratesFile(table)] : [];
+  }
+
+  /** Replay reports a version that is not registered. */
+  grounds(): Grounds[] {
+    return [...this.decided].flatMap(([name, streams]) => {
+      const eventId = this.registry.get(name)?.eventId;
+      return eventId === undefined
+        ? []
+        : [{ subject: `calls under the policy ${name}`, ruleEvents: [eventId], streams }];
+    });
   }
 
   report(): SessionsReport {

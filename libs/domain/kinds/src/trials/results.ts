@@ -6,6 +6,7 @@ import {
   checkRelease,
   comparedReleases,
   evaluationOfStream,
+  evaluationStream,
   evidenceOfFolds,
   foldEvaluation,
   historyOf,
@@ -17,7 +18,7 @@ import {
 } from '#lib/domain/trials';
 import type { Adjustment } from '../adjustment.js';
 import { ReleaseEvidence } from '../campaigns/release-evidence.js';
-import type { BundleContext, BundledEvent, KindResults } from '../kind.js';
+import type { BundleContext, BundledEvent, Grounds, KindResults } from '../kind.js';
 import { jsonFile, releaseFolder, type Output } from '../output.js';
 import { checkAdjustments, type Streams } from './adjustments.js';
 import { evaluationFiles } from './evaluation-files.js';
@@ -36,6 +37,7 @@ export class TrialResults implements KindResults<TrialsOverview, TrialsReport> {
   private readonly folds = new Map<string, FoldedEvaluation>();
   private readonly corrected: Streams = new Map();
   private readonly filedUnder = new Map<string, string[]>();
+  private readonly judged: Grounds[] = [];
   private readonly draft = new TrialsDraft();
 
   constructor(private readonly context: BundleContext) {}
@@ -82,6 +84,12 @@ export class TrialResults implements KindResults<TrialsOverview, TrialsReport> {
       this.overview.adjustments.push(...(await this.adjustments(release)));
       if (checks.length + evaluations.length === 0) continue;
       this.draft.addRelease(id, await evidence.ofRelease(id));
+      if (checks.length > 0)
+        this.judged.push({
+          subject: `checks of release ${id}`,
+          ruleEvents: release.ruleEvents,
+          streams: evaluations.map(evaluationStream),
+        });
       const effects: Effect[] = [];
       for (const check of checks) effects.push(...(await this.effects(check)));
       outputs.push(
@@ -100,6 +108,10 @@ export class TrialResults implements KindResults<TrialsOverview, TrialsReport> {
       }
     }
     return outputs;
+  }
+
+  grounds(): Grounds[] {
+    return this.judged;
   }
 
   report(): TrialsReport {

@@ -51,7 +51,7 @@ export const findingPage: Page = {
             {occurrences.nodes.map((occurrence) => (
               <li>
                 <strong>
-                  <Where {...occurrence} />
+                  {subject.sender === null ? <Where {...occurrence} /> : <a href="/ledger#senders">{subject.sender}</a>}
                 </strong>
                 , <Time at={occurrence.at} />
                 <div>

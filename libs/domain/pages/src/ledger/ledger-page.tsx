@@ -9,6 +9,8 @@ import { Facts, NextPage, Notice, Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
 import { None, Time } from '../parts/values.js';
 import { sourceOf, StreamName, unlessUnsigned } from './event-page.js';
+import { Restores } from './losses.js';
+import { Halted, OVERSIGHT_QUERY, SenderTable, WitnessTable } from './oversight.js';
 
 const PROBLEM_EVENT = gql(`fragment ProblemEvent on LedgerEvent {
   id stream receivedAt source { file line } fault { path message } conflictsWith { id } }`);
@@ -99,9 +101,12 @@ export const ledgerPage: Page = {
     const cursors = { rejections: params.rejections, conflicts: params.conflicts };
     const { ledger, rejections, conflicts } = await query(LEDGER_QUERY, cursors);
     const { data: signed, why: unsigned } = await unlessUnsigned(query(SIGNED_QUERY));
+    const oversight = await query(OVERSIGHT_QUERY);
     const { origin, lag, shards } = ledger;
     const body = (
       <>
+        <Halted {...oversight} />
+        <Restores restores={oversight.ledger.restores} />
         <Facts
           rows={[
             ['Origin', <code>{origin}</code>],
@@ -112,6 +117,8 @@ export const ledgerPage: Page = {
             ],
           ]}
         />
+        <WitnessTable {...oversight} />
+        <SenderTable {...oversight} />
         {signed ? (
           <ExportForm />
         ) : (

@@ -1,4 +1,6 @@
 import type { CallRatesAnswer, WholeSession } from '#lib/domain/answers';
+import type { Restore } from '#lib/domain/events';
+import type { SenderAccount } from '#lib/domain/senders';
 import type { CallData, CampaignData, ReleaseData } from '#lib/domain/graphql';
 import type { ReplayData } from '../policy/session-data.js';
 import type { EvaluationBrief, ReleaseTrialsData, ShownEvaluation } from '../trials/data.js';
@@ -48,6 +50,7 @@ export interface ReportedEvaluation {
 export interface ExportReport {
   scope: string;
   snapshot: { exportId: string; origin: string; exporter: string; asOf: string; redacted: boolean };
+  restores: Restore[];
   counts: { streams: number; events: number; withheld: number };
   overview: {
     campaigns: number;
@@ -57,6 +60,7 @@ export interface ExportReport {
     sessions: number;
     replays: Record<string, number>;
     callRates: CallRatesAnswer[];
+    senders: SenderAccount[];
     adjustments: (Record<
       'what' | 'who' | 'when' | 'subject' | 'verdicts' | 'verdictsWithout' | 'verdictsWithoutAny',
       string

@@ -2,6 +2,7 @@ import { capitalize } from 'es-toolkit';
 import type { ComponentChildren, VNode } from 'preact';
 import { countOf, sha256Hex } from '#lib/domain/events';
 import { renderDocument } from '../frame/document.js';
+import { Restores, SenderGaps } from '../ledger/losses.js';
 import { Section } from '../parts/layout.js';
 import { EvaluationView } from '../trials/evaluation-view.js';
 import { CampaignView } from '../verdicts/campaign-view.js';
@@ -74,6 +75,8 @@ export function renderReport(report: ExportReport): Promise<string> {
       <Section title={title}>
         <Snapshot {...report} />
         <Withheld {...report} />
+        <Restores restores={report.restores} />
+        <SenderGaps senders={report.overview.senders} />
         <Adjustments {...report} />
         <Contents {...report} rates={<MonthlyRates {...report} />} />
         {parts.map(({ anchor, body }) => (

@@ -24,6 +24,7 @@ export const ADDITIONS: Additions[] = [
       [/^results\/overview\.json$/, 'evaluations'],
       [/^results\/overview\.json$/, 'checks'],
       [/^results\/overview\.json$/, 'callRates'],
+      [/^results\/overview\.json$/, 'senders'],
       [/^results\/overview\.json$/, 'notComputed.callMonths'],
       [/^results\/campaigns\/.*\/substrate\.json$/, 'doubts'],
       [/^results\/campaigns\/.*\.json$/, 'caveats.campaignId'],

@@ -41,3 +41,5 @@ export async function* readLines(archive: Archive, path: string): AsyncGenerator
   }
   if (held > 0) yield Buffer.concat(parts);
 }
+
+export const holds = ({ entries }: Archive, path: string): boolean => entries.some((entry) => entry.path === path);

@@ -1,7 +1,7 @@
-import { contentHashOf, hashOfLeaf, LEDGER_OPENED, LEDGER_STREAM, openingSchema, shardOf } from '#lib/domain/events';
+import { contentHashOf, hashOfLeaf, LEDGER_STREAM, shardOf, type Lineage } from '#lib/domain/events';
 import type { BundledEvent } from '#lib/domain/kinds';
 import { eventLineSchema, eventOfLine } from '../event-line.js';
-import { compareStreams, PATHS, streamOfScope, type Predicate } from '../statement.js';
+import { compareStreams, mayStartLate, PATHS, streamOfScope, type Predicate } from '../statement.js';
 import { readLines, type Archive } from './archive.js';
 import { parseAt, VerificationFault } from './fault.js';
 import type { Inclusion } from './inclusion.js';
@@ -13,29 +13,30 @@ function checkStreamList({ streams, scope }: Predicate): void {
       'EVENT_OUT_OF_PLACE',
       `The statement lists the stream ${misplaced.name} twice or out of order.`,
     );
+  const cut = streams.find(({ name, from = 0 }) => from > 0 && !(scope.kind === 'period' && mayStartLate(name)));
+  if (cut) throw new VerificationFault('STREAM_SHORTENED', `The start of the stream ${cut.name} is not in the bundle.`);
   // A release that has only campaigns has no stream of its own.
   const needed = [LEDGER_STREAM, scope.kind === 'release' ? null : streamOfScope(scope)];
   const absent = needed.find((name) => name !== null && !streams.some((stream) => stream.name === name));
   if (absent) throw new VerificationFault('STREAM_SHORTENED', `The stream ${absent} is not in the bundle.`);
 }
 
-function checkContent({ leaf, event }: BundledEvent, { origin, shards }: Predicate, place: string): void {
-  if (!event) return;
-  if (contentHashOf(event) !== leaf.contentHash) {
+function checkContent({ leaf, event }: BundledEvent, place: string): void {
+  if (event && contentHashOf(event) !== leaf.contentHash) {
     throw new VerificationFault(
       'EVENT_CHANGED',
       `${place}: the content of event ${leaf.id} is not what its leaf commits to.`,
     );
   }
-  if (leaf.stream !== LEDGER_STREAM || leaf.streamPosition !== 0) return;
-  // Without this, a whole shard could be left out of a bundle that claims to hold everything.
-  const opening = leaf.type === LEDGER_OPENED ? parseAt(place, openingSchema, event.data) : null;
-  if (opening?.origin !== origin || opening.shards !== shards) {
-    throw new VerificationFault(
-      'LEDGER_INCOMPLETE',
-      `${place}: the ledger's first event does not give the origin and the ${shards} shards that were signed.`,
-    );
-  }
+}
+
+/** Without this, a whole shard could be left out of a bundle that claims to hold everything. */
+export function checkedLineage(lineage: Lineage | null, { origin, shards }: Predicate): Lineage {
+  if (lineage?.origin === origin && lineage.shards === shards) return lineage;
+  throw new VerificationFault(
+    'LEDGER_INCOMPLETE',
+    `The ledger's own events do not give the origin and the ${shards} shards that were signed.`,
+  );
 }
 
 /** Each event, once it is known to be the next of a signed stream and to have no other content than its leaf commits to. */
@@ -47,14 +48,14 @@ export async function* checkedEvents(
   checkStreamList(predicate);
   const lines = readLines(archive, PATHS.events);
   let number = 0;
-  for (const { name, length } of predicate.streams) {
+  for (const { name, length, from = 0 } of predicate.streams) {
     const shard = shardOf(name, predicate.shards);
     let previous = -1;
-    for (let expected = 0; expected < length; expected++) {
+    for (let expected = from; expected < length; expected++) {
       const place = `${PATHS.events} line ${++number}`;
       const { value: line } = await lines.next();
       const bundled = line && eventOfLine(parseAt(place, eventLineSchema, line));
-      if (!bundled || (bundled.leaf.stream !== name && expected > 0)) {
+      if (!bundled || (bundled.leaf.stream !== name && expected > from)) {
         throw new VerificationFault(
           'STREAM_SHORTENED',
           `${place}: ${name} ends after ${expected} events, and ${length} were signed.`,
@@ -73,7 +74,7 @@ export async function* checkedEvents(
         );
       }
       previous = bundled.position;
-      checkContent(bundled, predicate, place);
+      checkContent(bundled, place);
       await inclusion.check(bundled, hashOfLeaf(bundled.leaf), place);
       yield bundled;
     }

@@ -37,6 +37,7 @@ export class FigureCheck {
       PATHS.statement,
       PATHS.events,
       PATHS.consistency,
+      PATHS.witnessed,
       ...(predicate.scope.kind === 'all' ? [] : [PATHS.inclusion]),
       ...Array.from({ length: predicate.shards }, (_, shard) => PATHS.checkpoint(shard)),
     ]);

@@ -20,12 +20,14 @@ export class ErasedEvents {
   readonly erasures: Erasure[] = [];
   /** Those of the present stream that no erasure has accounted for yet. */
   private readonly withheld = new Map<string, BundledEvent>();
+  private stream?: string;
 
   constructor(private readonly predicate: Pick<Predicate, 'redacted'>) {}
 
   add(bundled: BundledEvent): void {
     const { leaf, event } = bundled;
-    if (leaf.streamPosition === 0) this.finish();
+    if (leaf.stream !== this.stream) this.finish();
+    this.stream = leaf.stream;
     if (!event) {
       if (this.predicate.redacted && mayHoldSpeech(leaf)) return;
       if (!isErasable(leaf)) throw unaccounted(leaf);

@@ -1,5 +1,6 @@
 import { sum } from 'es-toolkit';
 import { z } from 'zod';
+import { countOf } from '#lib/domain/events';
 import type { BundledEvent } from '#lib/domain/kinds';
 import { EMPTY_TREE, extendTree, HASH_BYTES, rootOf, verifyInclusion, type Checkpoint } from '#lib/domain/proofs';
 import { PATHS } from '../statement.js';
@@ -38,6 +39,29 @@ export function byProofs(archive: Archive, checkpoints: Checkpoint[]): Inclusion
     async finish() {
       if (!(await lines.next()).done)
         throw new VerificationFault('BAD_FORMAT', `${PATHS.inclusion} has more proofs than there are events.`);
+    },
+  };
+}
+
+/** Proven events have different positions, so counting them shows that none after these sizes was left out. */
+export function completeSince(since: number[], checkpoints: Checkpoint[], proofs: Inclusion): Inclusion {
+  const held = checkpoints.map(() => 0);
+  return {
+    async check(event, leafHash, place) {
+      await proofs.check(event, leafHash, place);
+      const { shard, position } = event;
+      if (position >= (since[shard] ?? 0)) held[shard] = (held[shard] ?? 0) + 1;
+    },
+    async finish() {
+      await proofs.finish();
+      for (const { shard, size } of checkpoints) {
+        const recorded = size - (since[shard] ?? 0);
+        if (held[shard] === recorded) continue;
+        throw new VerificationFault(
+          'LEDGER_INCOMPLETE',
+          `Shard ${shard} recorded ${countOf(recorded, 'event')} in the period, and the bundle holds ${held[shard] ?? 0} of them.`,
+        );
+      }
     },
   };
 }

@@ -7,13 +7,17 @@ import {
   findingStream,
   matchesFilter,
   rankOf,
+  senderProblems,
   triageOf,
   type Finding,
   type FindingFilter,
   type Occurrence,
   type Problem,
+  type ProblemWithOccurrences,
   type Triage,
 } from '#lib/domain/findings';
+import { GAP_PATIENCE_MS } from '#lib/domain/senders';
+import { readLapses } from '#lib/read/projections';
 import type { Database, Ledger } from '#lib/write/ledger';
 import { allEqual, isAnyOf } from '../filters.js';
 import { occurrencesInSessions, sessionProblems, type OccurrenceKey } from './session-findings.js';
@@ -45,9 +49,11 @@ export class FindingStore {
   /** What needs work first, the gravest at the top. */
   async list(filter: FindingFilter = {}): Promise<Finding[]> {
     const { source, release } = filter;
+    const asks = (own: Problem['source']): boolean => (source ?? own) === own && release == null;
     const problems = [
-      ...(source === 'SESSIONS' ? [] : await this.releaseProblems(allEqual({ release }))),
-      ...((source ?? 'SESSIONS') !== 'SESSIONS' || release != null ? [] : await sessionProblems(this.db)),
+      ...(source === 'SESSIONS' || source === 'SENDERS' ? [] : await this.releaseProblems(allEqual({ release }))),
+      ...(asks('SESSIONS') ? await sessionProblems(this.db) : []),
+      ...(asks('SENDERS') ? await this.senderProblems() : []),
     ];
     return ranked((await this.withTriage(problems)).filter((finding) => matchesFilter(finding, filter)));
   }
@@ -55,11 +61,11 @@ export class FindingStore {
   /** Those that no evidence shows are left out. */
   async named(fingerprints: readonly string[]): Promise<Finding[]> {
     const ofReleases = await this.releaseProblems(isAnyOf('fingerprint', fingerprints));
-    const ofSessions = ofReleases.length < fingerprints.length ? await sessionProblems(this.db) : [];
-    return this.withTriage([
-      ...ofReleases,
-      ...ofSessions.filter(({ fingerprint }) => fingerprints.includes(fingerprint)),
-    ]);
+    const others =
+      ofReleases.length < fingerprints.length
+        ? [...(await sessionProblems(this.db)), ...(await this.senderProblems())]
+        : [];
+    return this.withTriage([...ofReleases, ...others.filter(({ fingerprint }) => fingerprints.includes(fingerprint))]);
   }
 
   /** Newest first. */
@@ -69,10 +75,7 @@ export class FindingStore {
     limit: number,
   ): Promise<Occurrence[]> {
     if (source === 'SESSIONS') return occurrencesInSessions(this.db, fingerprint, after, limit);
-    const { rows } = await sql<{ occurrences: string }>`
-      select occurrences from ${OF_RELEASES} where fingerprint = ${fingerprint}`.execute(this.db);
-    return rows
-      .flatMap((row) => JSON.parse(row.occurrences) as Occurrence[])
+    return (await this.allOccurrences(source, fingerprint))
       .filter((occurrence) => !after || compareKeys(occurrenceKey(occurrence), after) < 0)
       .sort((a, b) => compareKeys(occurrenceKey(b), occurrenceKey(a)))
       .slice(0, limit);
@@ -87,6 +90,19 @@ export class FindingStore {
       occurrences: call.occurrences.map((each) => ({ ...each, triage: triage.get(each.fingerprint) ?? [] })),
     }));
     return { calls: triaged, end };
+  }
+
+  private async allOccurrences(source: Problem['source'], fingerprint: string): Promise<Occurrence[]> {
+    if (source === 'SENDERS')
+      return (await this.senderProblems()).find((each) => each.fingerprint === fingerprint)?.occurrences ?? [];
+    const { rows } = await sql<{ occurrences: string }>`
+      select occurrences from ${OF_RELEASES} where fingerprint = ${fingerprint}`.execute(this.db);
+    return rows.flatMap((row) => JSON.parse(row.occurrences) as Occurrence[]);
+  }
+
+  /** A gap becomes a finding by lasting, with no new event, so these are not stored. */
+  private async senderProblems(): Promise<ProblemWithOccurrences[]> {
+    return senderProblems(await readLapses(this.db, new Date(Date.now() - GAP_PATIENCE_MS).toISOString()));
   }
 
   private async releaseProblems(condition: RawBuilder<boolean>): Promise<Problem[]> {

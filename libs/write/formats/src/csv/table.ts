@@ -9,8 +9,8 @@ import { columnsOf, type Columns } from './columns.js';
 
 const MAX_BYTES = { file: 256 * 1024 * 1024, upload: 4 * 1024 * 1024 };
 /** A title or a `sep=` line may come before the header. */
-const HEADER_WITHIN_LINES = 20;
-const DELIMITERS = [',', ';', '\t', '|'];
+export const HEADER_WITHIN_LINES = 20;
+export const DELIMITERS = [',', ';', '\t', '|'];
 
 export interface Table extends InputFile, Columns {
   delimiter: string;
@@ -25,7 +25,7 @@ export interface Row {
   isRagged: boolean;
 }
 
-const dialect = (delimiter: string): Options => ({
+export const dialect = (delimiter: string): Options => ({
   delimiter,
   record_delimiter: '\n',
   relax_column_count: true,

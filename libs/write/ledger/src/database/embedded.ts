@@ -1,8 +1,9 @@
 import type { PGlite } from '@electric-sql/pglite';
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, fsyncSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProbativeError } from '#lib/domain/events';
 import { connect, type OpenDatabase } from './database.js';
+import { syncPath } from './durable-file.js';
 import type { FolderLock } from './folder-lock.js';
 
 /** The major version of PGlite's Postgres. No other can open the files that it writes. */
@@ -67,15 +68,4 @@ function enableFsync(pglite: PGlite): void {
     else fsyncSync(nfd);
     return 0;
   };
-}
-
-function syncPath(path: string): void {
-  // Windows cannot sync through a read-only descriptor, nor a folder at all.
-  if (process.platform === 'win32') return;
-  const descriptor = openSync(path, 'r');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { messageOf, ProbativeError, sha256Hex } from '#lib/domain/events';
+import { writeDurably } from '../database/durable-file.js';
 import { decrypt, encrypt, KEY_BYTES } from './cipher.js';
 import { DataKey } from './data-key.js';
 
@@ -51,13 +51,7 @@ export function writeMasterKeys(path: string, keys: MasterKey[]): void {
     ({ id, secret }) => `probative-speech-key ${id.slice(0, 6)} ${secret.toString('base64url')}\n`,
   );
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.new`, lines.join(''), { mode: 0o600, flush: true });
-    renameSync(`${path}.new`, path);
-    if (process.platform === 'win32') return;
-    const folder = openSync(dirname(path), 'r');
-    fsyncSync(folder);
-    closeSync(folder);
+    writeDurably(path, lines.join(''));
   } catch (error) {
     throw masterKeyFault(`Cannot write the master key file: ${messageOf(error)}.`);
   }

@@ -1,6 +1,6 @@
 // Checks Probative's keys, checkpoints and proofs with the Go project's note and tlog packages.
 //
-// Usage: check KEYS PINNED BUNDLE_FOLDER
+// Usage: proofs KEYS PINNED BUNDLE_FOLDER
 package main
 
 import (

@@ -1,0 +1,3 @@
+export * from './cosigner.js';
+export * from './witnesses.js';
+export type { WitnessStatus } from './witness-status.js';

@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import { countOf, whole } from '#lib/domain/events';
+import { gql, RESTORE, type ResultOf } from '#lib/domain/graphql';
+import { describeSender, isTroubled } from '#lib/domain/senders';
+import { Notice, Section } from '../parts/layout.js';
+import { Table } from '../parts/table.js';
+import { None, Time } from '../parts/values.js';
+
+const LISTED_SENDERS = 100;
+
+/** What shows whether the ledger is whole, and seen by others. */
+export const OVERSIGHT_QUERY = gql(
+  `{ ledger { halted restores { ...Restore } }
+    witnesses { name lastCosignedAt eventsBehind behindSince error }
+    senders(first: 100, troubledFirst: true) { id received declaredUpTo lastReceivedAt
+      missingCount missing(first: 10) { from to } reusedCount reused(first: 10) } }`,
+  [RESTORE],
+);
+export type Oversight = ResultOf<typeof OVERSIGHT_QUERY>;
+
+export function Halted({ ledger: { halted } }: Oversight): VNode | null {
+  return halted === null ? null : <Notice tone="bad" title={halted} />;
+}
+
+export function WitnessTable({ witnesses }: Oversight): VNode {
+  return (
+    <Section title="Witnesses" id="witnesses">
+      <Table
+        label="Witnesses"
+        rows={witnesses}
+        empty="None is set in PROBATIVE_WITNESSES, so auditors must take this server's word for its history and its clock."
+        isBad={({ error }) => error !== null}
+        columns={[
+          { name: 'Witness', cell: ({ name }) => name },
+          {
+            name: 'Behind',
+            kind: 'prose',
+            cell: ({ eventsBehind, behindSince, error }) => [
+              eventsBehind === 0
+                ? 'Up to date'
+                : [`${countOf(eventsBehind, 'event')}, since `, <Time at={behindSince} />],
+              error !== null && <div>Its last request failed: {error}.</div>,
+            ],
+          },
+          {
+            name: 'Last cosigned',
+            cell: ({ lastCosignedAt }) => (lastCosignedAt ? <Time at={lastCosignedAt} /> : <None>never</None>),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+export function SenderTable({ senders }: Oversight): VNode {
+  return (
+    <Section title="Senders" id="senders">
+      {senders.length === LISTED_SENDERS && <p class="faint">The {whole(LISTED_SENDERS)} with the most missing.</p>}
+      <Table
+        label="Senders"
+        rows={senders}
+        empty="No sender numbers its records, so one that was lost on its way would not show."
+        isBad={isTroubled}
+        columns={[
+          { name: 'Sender', cell: ({ id }) => id },
+          { name: 'Records', kind: 'prose', cell: (sender) => `${describeSender(sender)}.` },
+          { name: 'Last heard from', cell: ({ lastReceivedAt }) => <Time at={lastReceivedAt} /> },
+        ]}
+      />
+    </Section>
+  );
+}
