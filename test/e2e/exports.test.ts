@@ -326,7 +326,7 @@ describe('tampering fails and is named', () => {
     expect(await faultOf(signedAgain(bundles.campaign.files, keyFile, { scope: { kind: 'all' } }))).toMatch(
       /^LEDGER_INCOMPLETE/,
     );
-    expect(await faultOf(signedAgain(bundles.all.files, keyFile, { shards: 1 }))).toMatch(/^LEDGER_INCOMPLETE/);
+    expect(await faultOf(signedAgain(bundles.all.files, keyFile, { shards: 1 }))).toMatch(/^EVENT_OUT_OF_PLACE/);
   });
 
   test('an event in the middle of a stream that is swapped for one appended to the tree', async () => {

@@ -183,7 +183,7 @@ describe('a period', () => {
     const { code, stdout } = await witnessed(period.zip, '--since', files['pinned.txt']);
     expect([code, stdout]).toEqual([
       0,
-      expect.stringMatching(/all that was recorded since your pins[^]+2 rejected records/),
+      expect.stringMatching(/all that was recorded since your pins.*\n.*from before the period[^]+2 rejected records/),
     ]);
     const streams = linesOf(period.files[PATHS.events]).map(({ leaf }) => leaf.stream);
     expect(streams.filter((stream) => stream === 'session/both')).toHaveLength(2);
@@ -273,6 +273,8 @@ describe('a witness that hangs, or lies', () => {
   test('holds up no write and no other witness, and is shown as behind', async () => {
     await eventually(() => expect(asked).not.toEqual([]));
     expect(await server.send([aCampaign('lost-1'), aCampaign('lost-2')])).toMatchObject({ conflicts: 0, rejected: 0 });
+    // First, since this page's read of rejected speech is itself an event.
+    await eventually(async () => expect(await textAt(server, '/ledger')).toMatch(/lying<.*Its last request failed/));
     await eventually(async () =>
       expect(await statusOf()).toMatchObject([
         { name: 'hanging', lastCosignedAt: null, behindSince: expect.any(String) },
@@ -281,7 +283,6 @@ describe('a witness that hangs, or lies', () => {
       ]),
     );
     expect(await textAt(server, '/metrics')).toMatch(/^probative_witness_behind_events\{witness="hanging"\} [1-9]/m);
-    expect(await textAt(server, '/ledger')).toMatch(/lying<\/th>.*Its last request failed.*Up to date/);
   });
 
   test('leaves an export to the quorum of the others, and an idle ledger does not grow', async () => {
@@ -354,9 +355,11 @@ describe('after the backup is restored', () => {
     });
     expect(await resume('example.org/3')).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
     expect(await server.send(aCampaign('new'))).toMatchObject({ rejected: 0, conflicts: 0 });
-    save('operator.key', await textAt(server, '/v1/signing-keys'));
 
     const { zip, files: bundle } = await exportOf(server, `release: "r", ${since(pins.kept + pins.lost)}`);
+    expect(await verify(zip)).toMatchObject({ code: 2, stderr: expect.stringContaining(`--key is for ${ORIGIN}.`) });
+    save('operator.key', await textAt(server, '/v1/signing-keys'));
+    expect((await verify(join(store.folder, 'may.zip'))).stdout).toContain(`also names ${NEW_ORIGIN}`);
     const kept = await witnessed(zip, '--since', save('kept.txt', pins.kept));
     expect(kept.stdout).toMatch(/evidence-2[^]+Restores[^]+The disk failed[^]+still holds[^]+Witnesses: OK/);
     expect([kept.code, kept.stdout.includes('LOST'), bundle[PATHS.report].includes('The disk failed.')]).toEqual([

@@ -16,22 +16,30 @@ const NAMED = 5;
 const LISTED_DIFFERENCES = 20;
 const some = (names: string[]): string => names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ', …' : '');
 
+const RULES_OF_A_PERIOD =
+  "  That no profile, policy or correction from before the period was left out rests on the operator's signature. Hold the rules to your last bundle's, or ask for --all.";
+
 function completenessLine({ scope, followsPins }: Proven): string {
   if (scope.kind === 'all') return '  The events are the whole of those trees: nothing was left out.';
   if (scope.kind !== 'period')
     return "  That no stream, and no end of a stream, was left out or recorded again in another form rests on the operator's signature. Only an export of --all or --only-new proves it.";
   return followsPins
-    ? '  The events are all that was recorded since your pins: nothing was left out.'
+    ? '  The events are all that was recorded since your pins: nothing of the period was left out.'
     : '  Nothing was left out of the period, but where it begins is for the operator to say until you pass a pin of each shard (--since).';
 }
 
 function integrityLines(proven: Proven): string[] {
-  const { scope, files, events, streams, shards, pinned, withheld, rejections } = proven;
+  const { scope, files, events, streams, shards, pinned, withheld, rejections, otherOrigins } = proven;
   return [
     'Integrity: OK',
     `  The statement is signed by your key, and its ${countOf(files, 'file')} are unaltered.`,
     `  ${countOf(events, 'event')} are in the signed trees of ${countOf(shards, 'shard')}; each of ${countOf(streams, 'stream')} runs ${scope.kind === 'period' ? 'unbroken' : 'from its start'} to its signed length.`,
     completenessLine(proven),
+    ...(scope.kind === 'period' ? [RULES_OF_A_PERIOD] : []),
+    ...otherOrigins.map(
+      (other) =>
+        `  Your key file also names ${other}, which this bundle does not show. If the ledger went on under that origin, this bundle is of its past, or of a fork.`,
+    ),
     pinned > 0
       ? `  The trees extend your ${countOf(pinned, 'pinned checkpoint')}.`
       : '  No pinned checkpoints were given (--since), so history could have been rewritten before this export.',

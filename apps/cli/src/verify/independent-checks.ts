@@ -23,16 +23,18 @@ function witnessLine({ name, checkpoints, eventsBehind, asOf, eventsAhead }: Wit
   return `  ${name} cosigned ${checkpoints} of ${countOf(shards, 'checkpoint')}, and is ${countOf(eventsBehind, 'event')} behind.`;
 }
 
-const delayOf = ({ stream, eventId, receivedAt, witnessedAt, seconds }: Delay): string =>
-  `${durationOf(seconds * 1000)}, for ${stream}: event ${eventId} claims ${receivedAt}, and was witnessed at ${witnessedAt}.`;
+const claimOf = ({ stream, eventId, receivedAt, witnessedAt }: Delay): string =>
+  `${stream}: event ${eventId} claims ${receivedAt}, and was witnessed at ${witnessedAt}.`;
+
+const delayOf = (delay: Delay): string => `${durationOf(delay.seconds * 1000)}, for ${claimOf(delay)}`;
 
 function rulesLine({ subject, value, rules, streams, streamCount }: RulesTiming): string {
   const named = some(streams, streamCount);
   const findings: Record<RulesTiming['value'], string> = {
     BEFORE: `witnessed at ${rules?.witnessedAt ?? ''}, before the evidence was received`,
     AFTER: `set or changed AFTER THE EVIDENCE, by event ${rules?.eventId ?? ''} at ${rules?.receivedAt ?? ''}. Earlier: ${named}`,
-    NOT_SHOWN: `NOT witnessed before the evidence was received, so the order rests on the operator's clock: ${named}`,
-    BUILT_IN: "none are registered, so they are this version's default",
+    NOT_SHOWN: `NOT witnessed before the evidence was received, so the order rests on the operator's clock (they were witnessed at ${rules?.witnessedAt ?? ''}): ${named}`,
+    BUILT_IN: "the bundle holds none, so they are this version's default",
   };
   return `  Rules for the ${subject}: ${findings[value]}.`;
 }
@@ -44,11 +46,15 @@ export function witnessLines(witnessing: Witnessing | null, { shards }: Proven):
       'Witnesses: none was checked (--witness)',
       "  The times, and that every auditor is shown this ledger, rest on the operator's word.",
     ];
-  const { fault, quorum, witnesses, existedBy, longestDelay, late, lateCount, rules } = witnessing;
+  const { fault, quorum, witnesses, existedBy, longestDelay, late, lateCount, postdated, postdatedCount, rules } =
+    witnessing;
   return [
     '',
     fault ? `Witnesses: FAILED (${fault.code})` : `Witnesses: OK, with a quorum of ${quorum}`,
     ...(fault ? [`  ${fault.message}`] : []),
+    ...(quorum * 2 <= witnesses.length
+      ? ['  That is no majority, so another auditor with the same witnesses could be shown another history.']
+      : []),
     ...witnesses.map((witness) => witnessLine(witness, shards)),
     ...(existedBy === null ? [] : [`  The evidence and its rules existed by ${existedBy}.`]),
     ...(longestDelay ? [`  The longest gap from claimed receipt to witnessed time is ${delayOf(longestDelay)}`] : []),
@@ -56,6 +62,10 @@ export function witnessLines(witnessing: Witnessing | null, { shards }: Proven):
       ? [`  Possibly BACKDATED, unless no witness was asked or answered meanwhile: ${countOf(lateCount, 'stream')}.`]
       : []),
     ...late.map((delay) => `    ${delayOf(delay)}`),
+    ...(postdatedCount > 0
+      ? [`  POSTDATED, since a witness saw them before their claimed receipt: ${countOf(postdatedCount, 'stream')}.`]
+      : []),
+    ...postdated.map((delay) => `    ${claimOf(delay)}`),
     ...rules.map(rulesLine),
   ];
 }
@@ -73,15 +83,17 @@ export function historyLines(history: History | null): string[] {
   ];
 }
 
-export function senderLines({ scope, overview: { senders } }: Proven): string[] {
-  if (senders.length === 0) return [];
+export function senderLines({ scope, unstatedSenders, overview: { senders } }: Proven): string[] {
+  if (senders.length + unstatedSenders.length === 0) return [];
+  const otherwise = unstatedSenders.length > 0 ? 'NOT ALL STATED' : 'no gaps';
   return [
     '',
-    `Senders: ${senders.some(isTroubled) ? 'RECORDS MISSING OR MISNUMBERED' : 'no gaps'}`,
+    `Senders: ${senders.some(isTroubled) ? 'RECORDS MISSING OR MISNUMBERED' : otherwise}`,
     scope.kind === 'all'
       ? "  Recomputed from the senders' streams."
       : "  These rest on the operator's signature, and are the worst of them. Only an export of --all has all, and lets them be recomputed.",
     ...senders.map((sender) => `  ${sender.id}: ${describeSender(sender)}.`),
+    ...(unstatedSenders.length > 0 ? [`  The operator does not state the gaps of ${listOf(unstatedSenders)}.`] : []),
   ];
 }
 

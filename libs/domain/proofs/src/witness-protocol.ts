@@ -1,8 +1,10 @@
+import { verify } from 'node:crypto';
+import { uniq } from 'es-toolkit';
 import { areConsistent, logName, parseCheckpoint, type Checkpoint, type TreeHead } from './checkpoint.js';
-import { checkSignatures, parseNote, type Note } from './note.js';
+import { checkSignatures, parseNote, signatureLine, type Note } from './note.js';
 import { ProofError } from './proof-error.js';
 import { HASH_BYTES, rootOf } from './tree.js';
-import { strictBase64, type NamedKey } from './verifier-key.js';
+import { noteKeyId, strictBase64, type NamedKey } from './verifier-key.js';
 
 // C2SP tlog-witness.
 
@@ -66,6 +68,16 @@ function keysOf({ text }: Note, logKeys: NamedKey[]): NamedKey[] {
   return logKeys.filter(({ name }) => name === log || name === log.replace(/\/\d{1,3}$/, ''));
 }
 
+/** Anyone can add lines to a signed note, so only the log's own are kept. */
+function ownNote({ text, signatures }: Note, checkpoint: Checkpoint, keys: NamedKey[]): string {
+  const own = signatures.filter(
+    ({ name, keyId, signature }) =>
+      [checkpoint.origin, logName(checkpoint)].includes(name) &&
+      keys.some(({ key }) => noteKeyId(name, key).equals(keyId) && verify(null, Buffer.from(text), key, signature)),
+  );
+  return `${text}\n${uniq(own.map(signatureLine)).join('')}`;
+}
+
 function judge(body: string, logKeys: NamedKey[], lastOf: (log: string) => TreeHead | undefined): WitnessVerdict {
   const { oldSize, proof, note } = parseWitnessRequest(body);
   const parsed = parseNote(note);
@@ -78,7 +90,7 @@ function judge(body: string, logKeys: NamedKey[], lastOf: (log: string) => TreeH
   if (oldSize > checkpoint.size) return { status: 400, message: "The old size is above the checkpoint's." };
   const last = lastOf(logName(checkpoint)) ?? { size: 0, root: rootOf([]) };
   if (oldSize !== last.size) return { status: 409, size: last.size };
-  const offered = { checkpoint, text: parsed.text, note };
+  const offered = { checkpoint, text: parsed.text, note: ownNote(parsed, checkpoint, keys) };
   if (areConsistent(last, checkpoint, proof)) return { status: 200, offered };
   const message = `The checkpoint of size ${checkpoint.size} was not shown to extend that of size ${last.size}.`;
   return { status: 422, message, offered };

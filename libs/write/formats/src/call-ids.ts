@@ -23,8 +23,13 @@ function jsonEntries(text: string): Entry[] {
   return items.map((item, i) => ({ place: `item ${i + 1}`, id: isObject(item) ? item[idKeys(item)[0] ?? ''] : item }));
 }
 
-function rowsOf(text: string, delimiter: string): { line: number; cells: string[] }[] {
-  const rows: { line: number; cells: string[] }[] = [];
+interface Row {
+  line: number;
+  cells: string[];
+}
+
+function rowsOf(text: string, delimiter: string): Row[] {
+  const rows: Row[] = [];
   parse(text, {
     ...dialect(delimiter),
     relax_quotes: true,
@@ -38,29 +43,59 @@ function idColumnOf(cells: string[]): number {
   return ID_NAMES.map((name) => names.indexOf(squash(name))).find((column) => column !== -1) ?? -1;
 }
 
+const HEAD_THE_IDS = 'Put the heading call_id above the ids, with nothing else';
+
+const hasDigit = ({ id }: { id: string }): boolean => /\d/.test(id);
+
+/** A spreadsheet's last row may sum the others. */
+const withoutTotal = (rows: Row[]): Row[] =>
+  /^(grand )?totals?\b/i.test(rows.at(-1)?.cells.find(Boolean) ?? '') ? rows.slice(0, -1) : rows;
+
+function headedEntries(lines: string[], start: number, delimiter: string): Entry[] {
+  const [{ cells: header = [] } = {}, ...rows] = rowsOf(lines.slice(start).join('\n'), delimiter);
+  const column = idColumnOf(header);
+  const above = lines.slice(0, start).findIndex((line) => /^\s*(?!sep=)\S*\d\S*\s*$/.test(line));
+  if (above !== -1 && header.length === 1)
+    throw new Error(`line ${above + 1} could be an id or a title. ${HEAD_THE_IDS}`);
+  return withoutTotal(rows)
+    .filter(({ cells }) => cells[column] !== header[column])
+    .map(({ line, cells }) => {
+      const place = `line ${start + line}`;
+      if (cells.slice(header.length).some(Boolean)) throw new Error(`${place} has more cells than its heading`);
+      return { place, id: cells[column] };
+    });
+}
+
+const shapeOf = (cell: string): string => cell.replace(/[\p{L}\d]+/gu, 'x');
+
+/** With no heading, anything that does not look like the ids around it is refused, and never listed as missing. */
+function bareEntries(lines: string[]): Entry[] {
+  const text = lines.map((line) => (/^\s*(#\s|sep=)/.test(line) ? '' : line)).join('\n');
+  const rows = withoutTotal(rowsOf(text, DELIMITERS.find((each) => text.includes(each)) ?? ','));
+  const wide = rows.find(({ cells }) => {
+    const filled = cells.filter(Boolean);
+    return rows.length > 1 ? filled.length > 1 : new Set(filled.map(shapeOf)).size > 1;
+  });
+  if (wide) throw new Error(`line ${wide.line} has several columns, and none is headed ${NO_COLUMN}`);
+  const entries = rows.flatMap(({ line, cells }) => cells.filter(Boolean).map((id) => ({ place: `line ${line}`, id })));
+  const [first, ...rest] = entries;
+  const spaced = entries.filter(({ id }) => /\s/.test(id));
+  const isWordAboveIds = first && !hasDigit(first) && rest.length > 0 && rest.every(hasDigit);
+  const odd = spaced.length < entries.length ? (spaced[0] ?? (isWordAboveIds && first)) : undefined;
+  if (odd) throw new Error(`${odd.place} could be an id or a title. ${HEAD_THE_IDS}`);
+  return entries;
+}
+
 function tableEntries(text: string): Entry[] {
-  const lines = text.split('\n');
+  const lines = text.split('\n').map((line) => (line.startsWith('```') ? '' : line));
   for (const [index, line] of lines.slice(0, HEADER_WITHIN_LINES).entries()) {
     // The delimiter that gives the most cells, or a header of one column would be read with any.
     const [header] = DELIMITERS.map((delimiter) => ({ delimiter, cells: line.split(delimiter) }))
       .filter(({ cells }) => idColumnOf(cells) !== -1)
       .sort((a, b) => b.cells.length - a.cells.length);
-    if (!header) continue;
-    const [first, ...rows] = rowsOf(lines.slice(index).join('\n'), header.delimiter);
-    const column = idColumnOf(first?.cells ?? []);
-    return rows
-      .filter(({ cells }) => cells[column] !== first?.cells[column])
-      .map(({ line: number, cells }) => ({ place: `line ${index + number}`, id: cells[column] }));
+    if (header) return headedEntries(lines, index, header.delimiter);
   }
-  const delimiter = DELIMITERS.find((each) => text.includes(each)) ?? ',';
-  const rows = rowsOf(lines.map((line) => (/^\s*(#|sep=)/.test(line) ? '' : line)).join('\n'), delimiter);
-  const wide = rows.length > 1 ? rows.find(({ cells }) => cells.filter(Boolean).length > 1) : undefined;
-  if (wide) throw new Error(`line ${wide.line} has several columns, and none is headed ${NO_COLUMN}`);
-  const entries = rows.flatMap(({ line, cells }) => cells.filter(Boolean).map((id) => ({ place: `line ${line}`, id })));
-  const spaced = entries.filter(({ id }) => /\s/.test(id));
-  if (spaced[0] && spaced.length < entries.length)
-    throw new Error(`${spaced[0].place} could be an id or a title. Put the heading call_id above the ids`);
-  return entries;
+  return bareEntries(lines);
 }
 
 /** A list of calls: one id a line, a table such as a carrier's log, or JSON. */

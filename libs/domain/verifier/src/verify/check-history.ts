@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { originsOf, type Lineage } from '#lib/domain/events';
+import { listOf, originsOf, ProbativeError, type Lineage } from '#lib/domain/events';
 import {
   areConsistent,
   logName,
@@ -19,16 +20,34 @@ const MAX_PROOFS_BYTES = 16 * 1024 * 1024;
 
 const consistencySchema = z.array(z.object({ shard: z.int(), oldSize: z.int(), proof: proofSchema }));
 
+const isKeyOf = ({ name }: VerifierKey, origin: string): boolean =>
+  name === null || name === origin || name.replace(/\/\d{1,3}$/, '') === origin;
+
+/** The ledgers that the auditor's keys are named for, beside these. */
+export const otherOrigins = (keys: VerifierKey[], origins: string[]): string[] =>
+  uniq(keys.flatMap((key) => (origins.some((origin) => isKeyOf(key, origin)) ? [] : (key.name ?? []))));
+
+/** A witness holds each origin to one history, so one key under a second origin could show a second history. */
+function keysOf(origin: string, keys: VerifierKey[]): VerifierKey[] {
+  const own = keys.filter((key) => isKeyOf(key, origin));
+  if (own.length > 0) return own;
+  throw new ProbativeError(
+    'BAD_INPUT',
+    `Nothing was verified: the bundle is of the ledger ${origin}, and --key is for ${listOf(otherOrigins(keys, []))}. If the operator went on under a new origin after a restore, ask for \`probative keys public\` again, and verify with your pins. Otherwise this is another ledger.`,
+  );
+}
+
 export async function readCheckpoints(
   archive: Archive,
   { origin, shards }: Predicate,
   keys: VerifierKey[],
 ): Promise<SignedCheckpoint[]> {
+  const own = keysOf(origin, keys);
   const checkpoints: SignedCheckpoint[] = [];
   for (let shard = 0; shard < shards; shard++) {
     const path = PATHS.checkpoint(shard);
     const note = (await readWhole(archive, path, MAX_NOTE_BYTES)).toString();
-    const checkpoint = signedAt(path, () => openCheckpoint(note, keys));
+    const checkpoint = signedAt(path, () => openCheckpoint(note, own));
     if (checkpoint.origin !== origin || checkpoint.shard !== shard) {
       throw new VerificationFault(
         'BAD_FORMAT',

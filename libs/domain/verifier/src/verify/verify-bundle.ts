@@ -1,4 +1,5 @@
-import { REJECTION, type Erasure, type LedgerEvent, type Restore } from '#lib/domain/events';
+import { senderOfStream } from '#lib/domain/senders';
+import { originsOf, REJECTION, type Erasure, type LedgerEvent, type Restore } from '#lib/domain/events';
 import type { Checkpoint, NamedKey, VerifierKey } from '#lib/domain/proofs';
 import type { Overview } from '../results.js';
 import { PATHS, type Predicate } from '../statement.js';
@@ -6,7 +7,7 @@ import { sizeOf, type Archive } from './archive.js';
 import { checkedEvents, checkedLineage } from './check-events.js';
 import { FigureCheck, type ReportCheck } from './check-figures.js';
 import { checkFiles, checkStatement } from './check-files.js';
-import { followsPins, judgePins, readCheckpoints } from './check-history.js';
+import { followsPins, judgePins, otherOrigins, readCheckpoints } from './check-history.js';
 import { ErasedEvents } from './erased-events.js';
 import { ExpectedCalls, type CallAccount } from './expected-calls.js';
 import { VerificationFault, type FaultCode } from './fault.js';
@@ -31,6 +32,10 @@ export interface Proven extends Omit<Predicate, 'streams' | 'senders'> {
   pinned: number;
   /** Whether it is of a period that begins no later than the auditor's pins of every shard. */
   followsPins: boolean;
+  /** Ledgers that the auditor's keys name, and that this one has never been. */
+  otherOrigins: string[];
+  /** Senders that have events in the bundle, and no account of their gaps. */
+  unstatedSenders: string[];
   overview: Overview;
   reportCheck: ReportCheck;
 }
@@ -135,6 +140,10 @@ export async function verifyBundle(
       rejections,
       erasures: erased.erasures,
       pinned: pins.length,
+      otherOrigins: otherOrigins(keys, originsOf(lineage)),
+      unstatedSenders: predicate.streams
+        .flatMap(({ name }) => senderOfStream(name) ?? [])
+        .filter((id) => !overview.senders.some((sender) => sender.id === id)),
       followsPins: followsPins(predicate.scope, pins, predicate.shards),
       overview,
       reportCheck,
