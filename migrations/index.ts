@@ -9,6 +9,7 @@ import { keyEvents } from './0007-key-events.js';
 import { projectionCursors } from './0008-projection-cursors.js';
 import { vault } from './0009-vault.js';
 import { restores } from './0010-restores.js';
+import { newestFirst } from './0011-newest-first.js';
 
 /** Applied in the order of their names. A released one never changes. Read models have none: they are rebuilt. */
 export const migrations: Record<string, Migration> = {
@@ -22,4 +23,5 @@ export const migrations: Record<string, Migration> = {
   '0008-projection-cursors': projectionCursors,
   '0009-vault': vault,
   '0010-restores': restores,
+  '0011-newest-first': newestFirst,
 };

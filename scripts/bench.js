@@ -16,6 +16,7 @@ const PARTS = [
   'contention',
   'memory',
   'trials',
+  'pages',
   'scale',
 ];
 const SIZES = {

@@ -11,7 +11,7 @@ const SUITES = {
   embedded: { passes: { embedded: ['unit', 'e2e', 'docs'] } },
   cluster: { passes: { postgres: ['e2e-postgres', 'postgres'], cluster: ['e2e-cluster', 'cluster'] } },
   trackers: { passes: { postgres: ['trackers'] } },
-  browser: { passes: { embedded: ['browser'] } },
+  browser: { passes: { embedded: ['browser'], postgres: ['browser-postgres'] } },
   release: { passes: { postgres: ['release'] } },
   corpus: { passes: { cluster: ['corpus'] }, needsFolder: join(ROOT, '../shared/corpus') },
 };

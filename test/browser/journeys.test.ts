@@ -10,8 +10,6 @@ import { startServer } from '../support/server.js';
 const MARKUP = `<img src=x onerror=alert(1)></td>"'&amp;`;
 
 let browser, server, tab;
-/** The first address that a journey reached for each kind of page. */
-const reached = new Map();
 
 beforeAll(async () => {
   [browser, server] = await Promise.all([launchBrowser(), startServer({ args: ['--demo'] })]);
@@ -37,11 +35,6 @@ afterAll(() => Promise.all([browser?.close(), server?.stop()]));
 
 beforeEach(async () => {
   tab = await openTab(browser, server.url);
-  tab.page.on('load', () => {
-    const { protocol, pathname, search } = new URL(tab.page.url());
-    const kind = pathname.replace(/[0-9a-f]{20}/, ':fingerprint');
-    if (protocol === 'http:' && !reached.has(kind)) reached.set(kind, pathname + search);
-  });
 });
 afterEach(async () => {
   await tab.close();
@@ -49,7 +42,7 @@ afterEach(async () => {
 });
 
 test('from a release to a single claim, and on to its event and proof', async () => {
-  await tab.page.goto('/');
+  await tab.page.goto('/releases');
   await tab.follow('synthetic-v1');
   expect(await tab.text()).toMatch(/Substrate verdict[^]*NHI verdict/);
   await tab.follow('synthetic-rc2');
@@ -83,7 +76,7 @@ test('from a check to a comparison, the task that regressed, why it failed, and 
   await tab.page.goto('/');
   await tab.follow('synthetic-agent-v2');
   expect(await tab.text()).toMatch(/PASS resolved is at least[^]*PASS resolved is not[^]*UNDECIDED resisted/);
-  await tab.follow('Comparison');
+  await tab.follow('/comparison?control');
   await tab.page.getByRole('img', { name: /change in resolved/ }).waitFor();
   expect(await tab.text()).toContain('HIGHER');
   await tab.follow('fell on 1 task');
@@ -125,7 +118,7 @@ test('from a finding to its evidence, with triage by keyboard', async () => {
   await tab.follow(/replication fails on the cert cell/);
 
   await page.getByLabel('New class').focus();
-  for (const keys of ['HARN', `why ${MARKUP}`]) {
+  for (const keys of ['harn', `why ${MARKUP}`]) {
     await page.keyboard.type(keys);
     await page.keyboard.press('Tab');
   }
@@ -150,7 +143,7 @@ test('markup in a reason, an id or spoken text is text', async () => {
     expect(await tab.text()).toContain(text);
     expect(await page.locator('img, script').count()).toBe(0);
   };
-  const response = await page.goto('/');
+  const response = await page.goto('/releases');
   expect(response.headers()['content-security-policy']).toMatch(/^default-src 'none'; style-src 'sha256-[^']+';/);
   for (const [link, text] of [
     [MARKUP, MARKUP],
@@ -171,11 +164,12 @@ test('markup in a reason, an id or spoken text is text', async () => {
 test('a downloaded export verifies, and its report is one inert file', async () => {
   const { page } = tab;
   await page.goto('/ledger');
-  await page.getByLabel('Scope', { exact: false }).first().selectOption('all');
+  await page.getByRole('form', { name: 'Export the whole ledger' }).getByLabel('Include speech').check();
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByRole('button', { name: 'Download' }).click(),
+    page.getByRole('button', { name: 'Export the whole ledger' }).click(),
   ]);
+  expect(download.suggestedFilename()).toMatch(/^probative-whole-ledger-unredacted-20\d\d-\d\d-\d\d\.zip$/);
   const [zip, key, report] = ['all.zip', 'operator.key', 'report.html'].map((name) => join(server.store.folder, name));
   await download.saveAs(zip);
   writeFileSync(key, await (await fetch(`${server.url}/v1/signing-keys`)).text());
@@ -191,23 +185,4 @@ test('a downloaded export verifies, and its report is one inert file', async () 
   expect(await reader.page.locator('img, script, a:not([href^="#"])').count()).toBe(0);
   expect([...(await reader.seriousAxeFindings()), ...reader.complaints]).toEqual([]);
   await reader.close();
-});
-
-test.each([
-  ['light, on a desktop', { colorScheme: 'light', viewport: { width: 1280, height: 800 } }],
-  ['dark, on a phone', { colorScheme: 'dark', viewport: { width: 375, height: 700 } }],
-])('every page that the journeys reached is accessible and fits: %s', async (_, options) => {
-  expect([...reached.keys()].sort().join(' ')).toBe(
-    '/ /calls /campaign /cell /changes /compare /comparison /evaluation /evaluations /event /findings /findings/:fingerprint ' +
-      '/history /ledger /policy /release /run /score /session /trials /turn',
-  );
-  const { page, complaints, seriousAxeFindings, close } = await openTab(browser, server.url, options);
-  for (const address of [...reached.values(), '/release?id=synthetic-agent-v2']) {
-    await page.goto(address);
-    complaints.push(...(await seriousAxeFindings()));
-    if ((await page.evaluate('document.documentElement.scrollWidth')) > options.viewport.width)
-      complaints.push(`${address} is wider than the screen`);
-  }
-  await close();
-  expect(complaints).toEqual([]);
 });

@@ -1,5 +1,8 @@
-import { agent, ASKS_FOR_DATA } from '../../libs/domain/policy/test/streams.js';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { agent, ASKS_FOR_DATA, HELLO } from '../../libs/domain/policy/test/streams.js';
 import { launchBrowser, openTab } from '../support/browser.js';
+import { runCli } from '../support/cli.js';
 import { bearer, startServer } from '../support/server.js';
 
 let browser, server, tab, admin, reader;
@@ -19,9 +22,23 @@ async function signIn(secret) {
   await Promise.all([tab.page.waitForEvent('load'), tab.page.keyboard.press('Enter')]);
 }
 
-test('an empty store shows how to import', async () => {
-  await tab.page.goto('/');
-  expect(await tab.text()).toContain('probative import');
+test('an empty store gives a command that fills it, and takes an upload', async () => {
+  const { page } = tab;
+  await page.goto('/');
+  const file = join(server.store.folder, 'first.csv');
+  writeFileSync(file, 'task,score\na,1\nb,0\n');
+  const [, , ...command] = (await page.locator('pre').innerText()).replace('FOLDER', file).split(' ');
+  expect((await runCli(command)).stdout).toContain(`Stored in the server at ${server.url}.`);
+
+  const json = (name, value) => ({ name, mimeType: 'application/json', buffer: Buffer.from(JSON.stringify(value)) });
+  const files = [json('a.json', { id: 'uploaded', turns: [agent(HELLO)] }), json('b.json', { unknown: true })];
+  for (const counts of ['1 event accepted, 0 duplicates', '0 events accepted, 1 duplicate']) {
+    await page.getByLabel('Or upload files').setInputFiles(files);
+    await page.getByLabel(/^Actor/).fill('uploader');
+    await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Upload', exact: true }).click()]);
+    expect(await tab.text()).toMatch(new RegExp(`Receipt\\s+${counts}.* 1 rejected[^]*b.json, line 1`));
+  }
+  expect(await server.ask('{ session(id: "uploaded") { actors } }')).toEqual({ session: { actors: ['uploader'] } });
   expect([...(await tab.seriousAxeFindings()), ...tab.complaints]).toEqual([]);
 });
 
@@ -42,18 +59,57 @@ test('with keys, a page asks for one and then opens, without speech', async () =
   expect(await tab.page.evaluate('document.cookie')).toBe('');
 });
 
-test('a reader cannot triage, and a revoked key is signed out', async () => {
-  await tab.page.goto('/findings');
+const revoke = ({ key }) =>
+  server.post('/graphql', { query: `mutation { revokeApiKey(id: "${key.id}") { id } }` }, bearer(admin));
+
+async function triage(reason) {
   await tab.page
     .getByLabel(/^Select:/)
     .first()
     .check();
-  await tab.page.getByLabel('New class').selectOption('WONT_FIX');
-  await tab.page.getByLabel('Reason').fill('Known');
-  await tab.page.getByRole('button', { name: 'Triage the ticked' }).click();
-  await tab.page.getByText('This needs the scope "triage"').waitFor();
+  await tab.page.getByLabel('Reason').fill(reason);
+  await Promise.all([
+    tab.page.waitForEvent('load'),
+    tab.page.getByRole('button', { name: 'Triage the ticked' }).click(),
+  ]);
+}
 
-  await server.post('/graphql', { query: `mutation { revokeApiKey(id: "${reader.key.id}") { id } }` }, bearer(admin));
+test('what was typed outlasts a refusal, and signing in again', async () => {
+  const { page } = tab;
+  const triager = await createKey('READ, TRIAGE', admin);
+  await page.context().clearCookies();
+  await page.goto('/findings?status=NOT_RESOLVED');
+  await signIn(triager.secret);
+  const expectKept = async (message) => {
+    expect(await page.getByRole('alert').innerText()).toMatch(message);
+    expect(await page.getByLabel('Reason').inputValue()).toBe('Known, and "fine" & <ok>');
+    expect([
+      await page
+        .getByLabel(/^Select:/)
+        .first()
+        .isChecked(),
+      await page.getByLabel(/^Status/).inputValue(),
+    ]).toEqual([true, 'NOT_RESOLVED']);
+  };
+  await triage('Known, and "fine" & <ok>');
+  await expectKept(/Not accepted/);
+
+  await page.getByLabel('New class').selectOption('WONT_FIX');
+  await revoke(triager);
+  await triage('Known, and "fine" & <ok>');
+  await signIn('wrong');
+  await signIn(admin);
+  await expectKept(/not sent/);
+  await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Triage the ticked' }).click()]);
+  expect(await page.getByRole('status').innerText()).toBe('Triaged 1 finding: classed as wont fix.');
+  await page.reload();
+  expect(await page.getByRole('status').count()).toBe(0);
+});
+
+test('a revoked key is signed out', async () => {
+  await tab.page.getByRole('button', { name: 'Sign out' }).click();
+  await signIn(reader.secret);
+  await revoke(reader);
   await tab.page.goto('/session?id=call');
   expect(await tab.text()).toContain('This key was revoked');
   await signIn(admin);

@@ -14,7 +14,8 @@ async function open(path, headers = {}) {
     [...main.querySelectorAll(`[aria-label^="${label}"] tbody tr`)].map((row) =>
       [...row.children].map((cell) => cell.textContent),
     );
-  return { text: main.textContent, rows, next: main.querySelector('a[rel=next]')?.getAttribute('href') };
+  const links = [...main.querySelectorAll('a')].map((link) => link.getAttribute('href'));
+  return { text: main.textContent, rows, links, next: main.querySelector('a[rel=next]')?.getAttribute('href') };
 }
 
 async function textOfEveryPage(path) {
@@ -23,7 +24,7 @@ async function textOfEveryPage(path) {
 }
 
 test.each(['/policy', '/calls'])('with no session, %s says how to import', async (path) => {
-  expect((await open(path)).text).toMatch(/No session is stored yet.*probative import/);
+  expect((await open(path)).text).toMatch(/No call is stored yet.*probative import/);
 });
 
 test('days and turns go past one page of the API, and a day with no turn has no row', async () => {
@@ -36,21 +37,49 @@ test('days and turns go past one page of the API, and a day with no turn has no 
     ),
   );
 
-  const rows = (await open('/policy')).rows('Violations by day');
+  const rows = (await open('/policy?from=2025-01')).rows('Violations by day').reverse();
   expect(rows.map(([day]) => day)).toEqual(days.map((day) => day.slice(0, 10)));
   expect(rows.at(-1).slice(2)).toEqual(['105', '0', '0', '2', '0', '0']);
   expect((await open('/policy?from=2025-01-02&to=2025-01-02')).text).toContain('nothing to count');
   expect((await open('/calls?from=2025-01')).rows('Rates')[0].slice(0, 3)).toEqual(['no actor', '105', '1 (1%)']);
   expect((await open('/calls?control=PDX-01')).text).toContain('No call matches');
   const first = (await open('/session?id=long')).text;
-  expect(first).toMatch(/Result: DBC-01.*2 of DBC-01.*Timeline of 105 turns.*Turn 25,.*Replay matches/);
-  expect(first).not.toContain('Turn 26,');
-  expect(await textOfEveryPage('/session?id=long')).toMatch(/Turn 26,.*Turn 105.*Violates DBC-01/);
+  expect(first).toMatch(
+    /Result: DBC-01.*2 violating turns.*Turn 103.*2 of DBC-01.*Timeline of 105 turns.*Turn 50,.*Replay matches/,
+  );
+  expect(first).not.toContain('Turn 51,');
+  const { links } = await open('/session?id=long');
+  expect(links).toContain('/session?id=long&turn=103#turn-103');
+  expect((await open('/session?id=long&turn=103')).text).toMatch(/Turns 101 to 105 .*Turn 103, agent.*Violates DBC-01/);
+  expect(await textOfEveryPage('/session?id=long')).toMatch(/Turn 51,.*Turn 105.*Violates DBC-01/);
 });
 
-test('a replay under another version is a mismatch, in every turn', async () => {
-  const text = await textOfEveryPage('/session?id=long&version=other-v2');
-  expect(text).toMatch(/Policy version mismatch.*other-v2 was asked for.*Turn 105.*VERSION_MISMATCH/);
+test('beside a version mismatch, a backtest says what that policy would decide in each turn', async () => {
+  expect((await open('/session?id=long&version=other-v2')).text).toMatch(
+    /mismatch.*other-v2 was asked for.*No backtest/,
+  );
+  const turns = [agent('I am a virtual assistant.'), caller('Who?'), agent('What is the member ID?')];
+  await server.send({ id: 'virtual', actor_id: 'acme', turns });
+  await server.cli('policies', 'register', 'examples/policies/strict.yaml');
+  const { text, rows } = await open('/session?id=virtual&version=strict-payer-v1');
+  expect(text).toMatch(/mismatch.*strict-payer-v1 would decide 3 of 3 decisions otherwise/);
+  expect(rows('Decisions that would change').at(-1)).toEqual([
+    'Turn 3',
+    expect.stringContaining('no violation'),
+    expect.stringContaining('PDX-01'),
+  ]);
+  expect(text).toMatch(/Turn 3, agent, actor acme.*Under strict-payer-v1: .*violates .*PDX-01/);
+  expect((await open('/session?id=long&version=nhid-clinical-v1.3')).text).toMatch(
+    /Turn 50, .*nhid-clinical-v1.3: the same/,
+  );
+});
+
+test('a filter is matched loosely, and one that cannot be used is never an empty list', async () => {
+  for (const path of ['/calls', '/policy']) {
+    expect((await open(`${path}?actor=+ACME+`)).text).toMatch(/1 judged call|0 violations in 3 turns/);
+    expect((await open(`${path}?actor=acne`)).text).toContain('No call has the actor "acne"');
+    expect((await open(`${path}?from=2025-03&to=2025-01`)).text).toMatch(/From.*cannot be used.*later than/);
+  }
 });
 
 test('speech is said to be withheld from a reader who lacks the scope text', async () => {

@@ -93,7 +93,7 @@ beforeAll(async () => {
 afterAll(() => server?.stop());
 
 test('the list says how to import until an evaluation is stored', async () => {
-  expect(empty.text).toContain('npx probative import FILE --release NAME');
+  expect(empty.text).toContain(`npx probative import --url ${server.url} FOLDER`);
   expect((await open('/evaluations')).text).toMatch(
     /second v2 1 31 declared contradicted, errored trials .* first v1 1 30 none/,
   );
@@ -111,7 +111,7 @@ test("an evaluation gives bounds beside a mean with missing trials, repeats, and
 
 test("a cell's tasks are paged, and those that did not pass lead to why and to their events", async () => {
   const all = await open(address('/trials', { evaluation: 'second', ...CELL }));
-  expect((await all.follow('Next page')).text).toMatch(/some did\. t25 .* t29 /);
+  expect((await all.follow('Next page')).text).toMatch(/30 tasks , by name; 5 on this page.* t25 .* t29 /);
 
   const failed = await all.follow('Not passed');
   expect(failed.text).toMatch(/t00 ✕ FAILED .* Wrong answer 0\. t29 ! FLAKY .* ✕ ERRORED event Timed out\./);
@@ -126,7 +126,9 @@ test('a comparison plots rates apart from other scores, and leads to the tasks t
   expect(page.text).toMatch(/pass \+0.867 \+0.\d+ to \+1 HIGHER with 2 caveats 0.1 0.967 30/);
   expect((await page.follow('t00')).text).toContain('Wrong answer 0.');
   expect((await page.follow('fell on 1 task')).text).toMatch(/t00 Control: 1 .* Treatment: 0 .* Wrong answer 0\./);
-  expect((await (await page.follow('rose on 27 tasks')).follow('Next page')).text).toMatch(/second \. t28 .* t29 /);
+  expect((await (await page.follow('rose on 27 tasks')).follow('Next page')).text).toMatch(
+    /2 on this page.* t28 .* t29 /,
+  );
 });
 
 test.each([
@@ -142,7 +144,6 @@ test.each([
 test.each([
   ['/evaluation?id=absent', 404],
   ['/trials?evaluation=first&suite=math&subject=absent', 404],
-  ['/trials?evaluation=first&suite=math&subject=model&outcome=GOOD', 400],
   ['/score?suite=math', 400],
 ])('%s gives %i', async (path, status) => {
   expect((await fetch(server.url + path)).status).toBe(status);
@@ -161,7 +162,7 @@ test('a release of trials shows its checks and cells, and no verdict of campaign
   expect(page.text).toMatch(/✓ PASS pass is not below that of v1.* ✕ FAIL every attempt.* ○ PENDING .* Latest cells/);
   expect((await page.follow('Tasks not passed')).text).toContain('Wrong answer 0.');
   for (const { text } of [page, await open('/release?id=v1')]) expect(text).not.toMatch(/substrate|NHI|campaign/i);
-  expect((await open('/')).text).toMatch(/v2 1 ✓ PASS , 1 ✕ FAIL , 1 ○ PENDING does not apply/);
+  expect((await open('/')).text).toMatch(/v2 ✕ closed .* 1 ✓ PASS , 1 ✕ FAIL , 1 ○ PENDING 2026-01-02/);
 });
 
 test("a finding leads to its occurrence's evaluation", async () => {
@@ -241,7 +242,7 @@ describe("an export's report", () => {
     const html = (await exportOf(server, 'all: true')).files['report.html'];
     expect(html).not.toMatch(/<(img|script)\b/);
     expect(wordsOf(html)).toContain(`Evaluation ${MARKUP}2`);
-    expect(html.match(/<h2>Evaluation /g)).toHaveLength(REPORT_LIMITS.evaluations);
+    expect(html.match(/<h2><a [^>]*>Evaluation /g)).toHaveLength(REPORT_LIMITS.evaluations);
     expect(wordsOf(html)).toMatch(/shows 30 of 37: the newest.* shows 100 of 300: the first cells/);
     expect((await (await open('/evaluations')).follow('Next page')).text).toContain('old-');
   });

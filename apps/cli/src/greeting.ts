@@ -25,7 +25,11 @@ export function greeting({ url, config, needsKey, demo = false, only }: Serving)
       : 'It has no keys, so anyone on this machine may use it. `probative keys create` makes the first.',
     '',
     ...(runs('api')
-      ? [`  Explore   ${url}/graphiql`, `  Query     curl ${url}/graphql${header} --json '{"query": "${query}"}'`]
+      ? [
+          `  Console   ${url}/`,
+          `  Explore   ${url}/graphiql`,
+          `  Query     curl ${url}/graphql${header} --json '{"query": "${query}"}'`,
+        ]
       : []),
     ...(runs('ingest') ? [`  Import    npx probative import --url ${url} FOLDER`] : []),
     ...(only ? [`  Health    curl ${url}/readyz`] : []),

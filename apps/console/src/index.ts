@@ -1,1 +1,2 @@
 export * from './console.module.js';
+export { sendErrorPage } from './error-page.js';

@@ -8,21 +8,29 @@ const ROWS_A_PAGE = 25;
 
 const isErrorCode = (code: string): code is ErrorCode => Object.hasOwn(HTTP_STATUS, code);
 
-/**
- * Through the server's own /graphql, in memory, with the reader's credential and under the same limits.
- * A document that declares `$first` gets a page size that the server allows.
- */
-export function queryAs({ server, id, headers: { authorization, host } }: FastifyRequest, pageRows: number): RunQuery {
+/** Posts to one of the server's own routes, in memory, with the reader's credential and under the same limits. */
+export async function askAs(
+  { server, id, headers: { authorization, host } }: FastifyRequest,
+  url: string,
+  payload: object,
+  headers: Record<string, string> = {},
+): Promise<unknown> {
+  const reply = await server.inject({
+    method: 'POST',
+    url,
+    remoteAddress: CONSOLE_ADDRESS,
+    headers: { ...headers, host, 'x-request-id': id, ...(authorization !== undefined && { authorization }) },
+    payload,
+  });
+  return reply.json();
+}
+
+/** A document that declares `$first` gets a page size that the server allows. */
+export function queryAs(request: FastifyRequest, pageRows: number): RunQuery {
   const first = Math.min(ROWS_A_PAGE, pageRows);
   return async <Data, Variables>(document: TypedDocument<Data, Variables>, variables?: Variables) => {
-    const reply = await server.inject({
-      method: 'POST',
-      url: '/graphql',
-      remoteAddress: CONSOLE_ADDRESS,
-      headers: { host, 'x-request-id': id, ...(authorization !== undefined && { authorization }) },
-      payload: { query: print(document), variables: { first, ...variables } },
-    });
-    const { data, errors: [error] = [] } = reply.json<GraphqlReply<Data>>();
+    const reply = await askAs(request, '/graphql', { query: print(document), variables: { first, ...variables } });
+    const { data, errors: [error] = [] } = reply as GraphqlReply<Data>;
     if (data && !error) return data;
     const code = error?.extensions?.code ?? '';
     if (!error || code === 'INTERNAL') throw new Error('A query of the console failed.');

@@ -4,6 +4,7 @@ import type { Config } from '#lib/platform/config';
 import { ProbativeError } from '#lib/domain/events';
 import { LONG_CALL_BYTES } from '#lib/domain/policy';
 import { isGzip } from '#lib/write/formats';
+import { MAX_FORM_BYTES } from '#lib/write/intake';
 
 const MIB = 1024 * 1024;
 const IMPORT_BYTES = 16 * MIB;
@@ -28,6 +29,8 @@ interface BulkRoute extends Pick<Claim, 'weight'> {
 export function limitBulkBodies(fastify: FastifyInstance, config: Config): void {
   const routes = new Map<string, BulkRoute>([
     ['/v1/evidence', { bodyLimit: config.requestBytes, weight: 1 }],
+    // The console's form, which it reads and then passes to that route.
+    ['/import', { bodyLimit: Math.min(config.requestBytes, MAX_FORM_BYTES), weight: 2 }],
     // Parsed whole, so it is in memory as bytes, as text and as values.
     [
       '/v1/imports',
@@ -69,7 +72,7 @@ function shareRoom(fastify: FastifyInstance, config: Config, routes: Map<string,
 
   fastify.addHook('onRoute', (route) => {
     const bulk = routes.get(route.url);
-    if (!bulk) return;
+    if (!bulk || route.method !== 'POST') return;
     const { bodyLimit, weight, freeBytes = -1 } = bulk;
     route.bodyLimit = bodyLimit;
 

@@ -1,5 +1,7 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { LogController, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import { sendErrorPage } from '#app/console';
+import { ProbativeError } from '#lib/domain/events';
 import { guardRoutes, jsonBody } from '#lib/platform/http';
 import { limitBulkBodies } from './bulk-bodies.js';
 import { observeRequest, requestIdOf } from './observe-requests.js';
@@ -20,6 +22,11 @@ export function createAdapter({ config, logger, authenticator, metrics }: Runtim
   const fastify = adapter.getInstance<FastifyInstance>();
 
   fastify.addHook('onRequest', (request, reply, done) => observeRequest(metrics, request, reply, done));
+  fastify.addHook('onRequest', async (request, reply) => {
+    const isBrowsing = request.method === 'GET' && request.headers.accept?.includes('text/html');
+    if (request.is404 && isBrowsing && fastify.hasRoute({ method: 'GET', url: '/' }))
+      await sendErrorPage(new ProbativeError('NOT_FOUND', 'There is no page at this address.'), request, reply, config);
+  });
   guardRoutes(fastify, config, authenticator);
   fastify.addHook('onRoute', (route) => {
     const { needs, browser } = route.config ?? {};

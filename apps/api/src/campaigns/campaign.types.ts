@@ -1,5 +1,5 @@
 import { ArgsType, Field, ID, ObjectType } from '@nestjs/graphql';
-import { connectionOf, PageArgs } from '../graphql/pages.js';
+import { connectionOf, OrderedArgs } from '../graphql/pages.js';
 import { Long } from '../graphql/scalars.js';
 import { ProfileType } from '../releases/release.types.js';
 
@@ -26,10 +26,16 @@ export class CampaignType {
   @Field({ description: 'The profile that its figures are read under.' }) profile!: ProfileType;
 }
 
+@ObjectType('CampaignCell', { description: 'Where campaigns ran.' })
+export class CampaignCellType {
+  @Field(() => String, { nullable: true, description: 'The agent framework.' }) framework!: string | null;
+  @Field(() => String, { nullable: true, description: 'The transport.' }) transport!: string | null;
+}
+
 export const CampaignConnection = connectionOf('Campaign', CampaignType);
 
 @ArgsType()
-export class ReleaseCampaignsArgs extends PageArgs {
+export class ReleaseCampaignsArgs extends OrderedArgs {
   @Field(() => String, { nullable: true, description: 'Only campaigns on this framework.' }) framework?: string | null;
   @Field(() => String, { nullable: true, description: 'Only campaigns on this transport.' }) transport?: string | null;
   @Field(() => Boolean, {
@@ -37,9 +43,18 @@ export class ReleaseCampaignsArgs extends PageArgs {
     description: 'Only campaigns with a summary (true), or without one (false).',
   })
   finished?: boolean | null;
+  @Field(() => Boolean, { nullable: true, description: 'Only campaigns whose `overallPass` is this.' })
+  passed?: boolean | null;
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'Only withdrawn campaigns (true), or those that count (false).',
+  })
+  withdrawn?: boolean | null;
 }
 
 @ArgsType()
 export class CampaignsArgs extends ReleaseCampaignsArgs {
   @Field(() => ID, { nullable: true, description: 'Only campaigns of this release.' }) release?: string | null;
+  @Field(() => Boolean, { nullable: true, description: 'True: only campaigns that name no release.' })
+  withoutRelease?: boolean | null;
 }

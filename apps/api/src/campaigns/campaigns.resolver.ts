@@ -1,11 +1,13 @@
-import { Args, ArgsType, Field, ID, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, ArgsType, Field, ID, Int, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import type { Place } from '#lib/domain/campaigns';
 import { Needs } from '#lib/platform/http';
 import { CampaignStore, type FoundCampaign, type ReleaseListing } from '#lib/read/queries';
 import { timeOf } from '../graphql/as-of.js';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { idOrder, Pager, type Page } from '../graphql/pages.js';
+import { FIRST, Pager, type Page } from '../graphql/pages.js';
 import { ReleaseType } from '../releases/release.types.js';
-import { CampaignConnection, CampaignsArgs, CampaignType } from './campaign.types.js';
+import { CampaignCellType, CampaignConnection, CampaignsArgs, CampaignType } from './campaign.types.js';
+import { listCampaigns } from './list-campaigns.js';
 
 @ArgsType()
 class CampaignArgs {
@@ -25,9 +27,9 @@ export class CampaignsResolver {
   ) {}
 
   @Needs('read')
-  @Query(() => CampaignConnection, { description: 'Campaigns, in the order of ids.' })
+  @Query(() => CampaignConnection, { description: 'Campaigns, by id or newest first.' })
   campaigns(@Args() args: CampaignsArgs): Promise<Page<FoundCampaign>> {
-    return this.pager.page(args, idOrder('campaigns'), (after, wanted) => this.store.page(args, after, wanted));
+    return listCampaigns(this.pager, this.store, args);
   }
 
   @Needs('read')
@@ -36,6 +38,23 @@ export class CampaignsResolver {
     const asOf = timeOf(args.asOf);
     const campaign = await load.campaign.load(args.id);
     return campaign && asOf !== undefined ? this.store.asOf(campaign, asOf) : campaign;
+  }
+
+  @Needs('read')
+  @Query(() => [CampaignCellType], { description: 'Each framework and transport that has a campaign, in lower case.' })
+  campaignCells(): Promise<Place[]> {
+    return this.store.places();
+  }
+
+  @ResolveField(() => [CampaignType], {
+    description:
+      'The finished campaigns of its cell that came before it and count, in any release. The latest is first.',
+  })
+  earlier(
+    @Parent() campaign: FoundCampaign,
+    @Args('first', { type: () => Int, ...FIRST }) first?: number | null,
+  ): Promise<FoundCampaign[]> {
+    return this.store.earlier(campaign, this.pager.size({ first }));
   }
 
   @ResolveField(() => ReleaseType, {

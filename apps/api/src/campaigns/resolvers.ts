@@ -3,6 +3,7 @@ import { CaveatType } from '../caveats/caveat.types.js';
 import { DisagreementType } from '../caveats/publication.types.js';
 import { CorrectionsResolver, ReleaseCorrectionsResolver } from '../corrections/corrections.resolver.js';
 import { ComparisonResolver, ReleaseHistoryResolver } from '../history/history.resolver.js';
+import { ScenarioHistoryResolver } from '../history/scenario-history.resolver.js';
 import { CampaignEventsResolver } from '../ledger/campaign-events.resolver.js';
 import { citedEventsResolver } from '../ledger/cites.js';
 import { CellResolver, CellsResolver } from '../playbook/cells.resolver.js';
@@ -30,6 +31,7 @@ export const campaignResolvers = [
   ReleaseVerdictsResolver,
   GateResolver,
   ReleaseHistoryResolver,
+  ScenarioHistoryResolver,
   ComparisonResolver,
   CorrectionsResolver,
   ReleaseCorrectionsResolver,

@@ -54,12 +54,9 @@ export class AuditController {
   @Get('exports/:id')
   @Needs('export', { browser: 'download' })
   async download(@Param('id') id: string, @Caller() caller: Principal, @Res() reply: FastifyReply): Promise<void> {
-    const zip = await this.exporter.download(id, caller);
+    const { zip, fileName } = await this.exporter.download(id, caller);
     // Once the answer has begun, the log is the only place left for the cause.
     zip.once('error', (error) => reply.log.error({ err: error }, 'Export failed'));
-    await reply
-      .type('application/zip')
-      .header('content-disposition', `attachment; filename="probative-${id}.zip"`)
-      .send(zip);
+    await reply.type('application/zip').header('content-disposition', `attachment; filename="${fileName}"`).send(zip);
   }
 }

@@ -1,7 +1,7 @@
-import { Args, ArgsType, ID, IntersectionType, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, ArgsType, Field, ID, IntersectionType, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { z } from 'zod';
 import { Needs } from '#lib/platform/http';
-import { nameSchema } from '#lib/domain/events';
+import { compareText, nameSchema } from '#lib/domain/events';
 import {
   compareRanks,
   funnelOf,
@@ -13,19 +13,35 @@ import {
   type Occurrence,
 } from '#lib/domain/findings';
 import { FindingStore, occurrenceKey, type OccurrenceKey } from '#lib/read/queries';
+import { seekIn } from '#lib/write/ledger';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { PageArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
+import { ListArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
 import { FindingConnection, FindingFilterArgs, FindingType, OccurrenceConnection } from './finding.types.js';
 import { FunnelType } from './funnel.types.js';
 
 @ArgsType()
-class FindingsArgs extends IntersectionType(FindingFilterArgs, PageArgs) {}
+class FindingsArgs extends IntersectionType(FindingFilterArgs, ListArgs) {
+  @Field(() => Boolean, { nullable: true, description: 'Order them by their latest occurrence, newest first.' })
+  newestFirst?: boolean | null;
+}
 
 const findingOrder: Ordering<Finding, FindingRank> = {
   name: 'findings',
   key: z.tuple([z.int(), z.int(), z.int(), z.string(), z.string()]),
   keyOf: rankOf,
 };
+
+type Recency = [at: string, rank: FindingRank];
+
+const newestOrder: Ordering<Finding, Recency> = {
+  name: 'newest findings',
+  key: z.tuple([z.string(), findingOrder.key]),
+  keyOf: (finding) => [finding.latest.at ?? '', rankOf(finding)],
+};
+
+function byRecency(finding: Finding, [at, rank]: Recency): number {
+  return compareText(at, finding.latest.at ?? '') || compareRanks(rankOf(finding), rank);
+}
 
 const occurrenceOrder: Ordering<Occurrence, OccurrenceKey> = {
   name: 'occurrences',
@@ -44,10 +60,18 @@ export class FindingsResolver {
   @Query(() => FindingConnection, {
     description: 'Distinct problems: those not resolved first, the gravest at the top.',
   })
-  findings(@Args() args: FindingsArgs, @Load() load: Loaders): Promise<Page<Finding>> {
-    return this.pager.page(args, findingOrder, async (after) =>
-      (await load.findings.load(args)).filter((finding) => !after || compareRanks(rankOf(finding), after) > 0),
-    );
+  async findings(@Args() args: FindingsArgs, @Load() load: Loaders): Promise<Page<Finding>> {
+    const all = await load.findings.load(args);
+    const count = (): number => all.length;
+    if (!args.newestFirst)
+      return this.pager.list(
+        args,
+        findingOrder,
+        (seek) => seekIn(all, (each, key) => compareRanks(rankOf(each), key), seek),
+        count,
+      );
+    const newest = all.toSorted((a, b) => byRecency(a, newestOrder.keyOf(b)));
+    return this.pager.list(args, newestOrder, (seek) => seekIn(newest, byRecency, seek), count);
   }
 
   @Needs('read')
@@ -70,7 +94,12 @@ export class FindingsResolver {
   }
 
   @ResolveField(() => OccurrenceConnection, { description: 'Where it shows, newest first.' })
-  occurrences(@Parent() finding: Finding, @Args() args: PageArgs): Promise<Page<Occurrence>> {
-    return this.pager.page(args, occurrenceOrder, (after, wanted) => this.store.occurrences(finding, after, wanted));
+  occurrences(@Parent() finding: Finding, @Args() args: ListArgs): Promise<Page<Occurrence>> {
+    return this.pager.list(
+      args,
+      occurrenceOrder,
+      (seek) => this.store.occurrences(finding, seek),
+      () => finding.occurrenceCount,
+    );
   }
 }

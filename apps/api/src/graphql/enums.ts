@@ -14,3 +14,10 @@ export function enumOf<Value extends string>(
   registerEnumType(values, { name, description, valuesMap });
   return values;
 }
+
+export type ListOrder = 'ID' | 'NEWEST';
+
+export const ListOrderEnum = enumOf<ListOrder>('ListOrder', 'How a list is ordered.', {
+  ID: 'By id.',
+  NEWEST: 'The latest first, by the time of its evidence.',
+});

@@ -35,13 +35,15 @@ const unbatched = <Key, Value>(
 const releaseKey = ({ id, asOf }: ReleaseListing): string => `${asOf ?? ''} ${id}`;
 
 /** A filter may come with a page's arguments, which do not change the list. */
-const filterKey = (filter: FindingFilter): string => JSON.stringify({ ...filter, first: undefined, after: undefined });
+const filterKey = (filter: FindingFilter): string =>
+  JSON.stringify({ ...filter, first: undefined, after: undefined, reverse: undefined, newestFirst: undefined });
 
 /** One request's batched look-ups. */
 export class Loaders {
   readonly release = byId((ids) => this.stores.releases.byId(ids));
   readonly verdicts = unbatched(releaseKey, (release) => this.stores.releases.answer(release));
   readonly releaseCampaigns = unbatched(releaseKey, (release) => this.stores.releases.campaigns(release));
+  readonly releaseDates = once(() => this.stores.releases.dates());
   readonly releaseEvents = unbatched(String, (id: string) => this.stores.releases.events(id));
 
   readonly campaign = byId((ids) => this.stores.campaigns.byId(ids));

@@ -15,6 +15,8 @@ const LEDGER_FIELDS = new Set([
   'event',
   'events',
   'ledger',
+  'newestConflicts',
+  'newestRejections',
   'rebuildReadModels',
   'rejections',
   'resumeLedger',

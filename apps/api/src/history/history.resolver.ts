@@ -5,12 +5,11 @@ import {
   finishedInOrder,
   matchesName,
   rankOf,
-  scenarioHistories,
   type Campaign,
-  type ScenarioHistory,
+  type HistorySummary,
 } from '#lib/domain/campaigns';
 import { compareNaturally, ProbativeError } from '#lib/domain/events';
-import type { FoundCampaign, ReleaseListing } from '#lib/read/queries';
+import { CampaignStore, ReleaseStore, type FoundCampaign, type ReleaseListing } from '#lib/read/queries';
 import { CampaignConnection, CampaignType } from '../campaigns/campaign.types.js';
 import { matches } from '../graphql/filters.js';
 import { Load, type Loaders } from '../graphql/loaders.js';
@@ -22,21 +21,25 @@ import {
   ScenarioHistoryArgs,
   ScenarioHistoryConnection,
 } from './history.types.js';
+import type { FoundHistory } from './scenario-history.resolver.js';
 
 const keySchema = z.string();
 const completionKey = ({ head, id }: Campaign): string => `${rankOf(head)}\0${id}`;
-const historyKey = ({ framework, transport, scenario }: ScenarioHistory): string =>
+const historyKey = ({ framework, transport, scenario }: HistorySummary): string =>
   `${framework ?? ''}\0${transport ?? ''}\0${scenario}`;
 
-function inCell(campaigns: Campaign[], args: CellHistoryArgs): Campaign[] {
-  return campaigns.filter(
+function inCell<Item extends Pick<Campaign, 'framework' | 'transport'>>(items: Item[], args: CellHistoryArgs): Item[] {
+  return items.filter(
     ({ framework, transport }) => matchesName(args.framework, framework) && matchesName(args.transport, transport),
   );
 }
 
 @Resolver(() => ReleaseType)
 export class ReleaseHistoryResolver {
-  constructor(private readonly pager: Pager) {}
+  constructor(
+    private readonly store: ReleaseStore,
+    private readonly pager: Pager,
+  ) {}
 
   @ResolveField(() => CampaignConnection, {
     description: 'Its finished campaigns that count, oldest first. Filter it for the history of a cell.',
@@ -57,18 +60,23 @@ export class ReleaseHistoryResolver {
     @Parent() release: ReleaseListing,
     @Args() args: ScenarioHistoryArgs,
     @Load() load: Loaders,
-  ): Promise<Page<ScenarioHistory>> {
-    const histories = scenarioHistories(inCell(await load.releaseCampaigns.load(release), args))
+  ): Promise<Page<FoundHistory>> {
+    const histories = inCell(await this.store.histories(release), args)
       .filter(({ scenario, flaky }) => matches(args.scenario, scenario) && matches(args.flaky, flaky))
+      .map((history) => ({ ...history, release }))
       .sort((a, b) => compareNaturally(historyKey(a), historyKey(b)));
-    return this.pager.page(args, { name: 'scenario histories', key: keySchema, keyOf: historyKey }, (after) =>
-      histories.filter((history) => after === null || compareNaturally(historyKey(history), after) > 0),
+    return this.pager.page(
+      args,
+      { name: 'scenario histories', key: keySchema, keyOf: (history: FoundHistory) => historyKey(history) },
+      (after) => histories.filter((history) => after === null || compareNaturally(historyKey(history), after) > 0),
     );
   }
 }
 
 @Resolver(() => CampaignType)
 export class ComparisonResolver {
+  constructor(private readonly store: CampaignStore) {}
+
   @ResolveField(() => [ScenarioChangeType], { description: 'How each scenario differs from another campaign.' })
   async comparedWith(
     @Parent() campaign: FoundCampaign,
@@ -78,8 +86,7 @@ export class ComparisonResolver {
   ): Promise<ScenarioChangeType[]> {
     const base = await load.campaign.load(baseId);
     if (!base) throw new ProbativeError('NOT_FOUND', `There is no campaign "${baseId}".`);
-    const release = base.releaseId === null ? null : await load.release.load(base.releaseId);
-    const others = release ? await load.releaseCampaigns.load(release) : [];
+    const others = await this.store.resultsBeside(base);
     return compareCampaigns(await load.outcome.load(base), await load.outcome.load(campaign), others);
   }
 }

@@ -16,25 +16,18 @@ const ChangeEnum = enumOf<Change>('Change', 'How a scenario differs between two 
 });
 
 @ObjectType('ScenarioResult', { description: 'A scenario in one campaign.' })
-class ScenarioResultType {
+export class ScenarioResultType {
   @Field({ description: 'The campaign.' }) campaign!: CampaignType;
   @Field({ description: 'Its report.' }) report!: ReportType;
 }
 
 @ObjectType('ScenarioHistory', { description: 'One scenario across the finished campaigns of one release and cell.' })
-class ScenarioHistoryType {
+export class ScenarioHistoryType {
   @Field({ description: 'The scenario.' }) scenario!: string;
   @Field(() => String, { nullable: true, description: "The cell's framework." }) framework!: string | null;
   @Field(() => String, { nullable: true, description: "The cell's transport." }) transport!: string | null;
-  @Field(() => [ScenarioResultType], { description: 'Oldest first, without campaigns that have no report for it.' })
-  results!: ScenarioResultType[];
-  @Field(() => CampaignType, { nullable: true, description: 'Where it first failed or was unreadable.' })
-  firstFailedIn!: CampaignType | null;
-  @Field(() => CampaignType, {
-    nullable: true,
-    description: 'Where its present run of failures began. Null if it has recovered.',
-  })
-  failingSince!: CampaignType | null;
+  @Field(() => Int, { description: 'The campaigns that have a report for it.' }) resultCount!: number;
+  @Field(() => Int, { description: 'Those in which it ran and was failing.' }) failures!: number;
   @Field(() => Int, { description: 'How often the outcome changed from one campaign to the next.' }) flips!: number;
   @Field({ description: 'True if it has both passed and failed. An unreadable report is neither.' }) flaky!: boolean;
 }

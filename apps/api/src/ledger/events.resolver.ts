@@ -5,7 +5,7 @@ import type { Principal } from '#lib/platform/access';
 import { isErased, leafHashOf, REJECTION, type Details, type LedgerEvent, type Oversized } from '#lib/domain/events';
 import { EventLog, Ledger, type FeedRequest } from '#lib/write/ledger';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { ListArgs, PageArgs, Pager, type Page } from '../graphql/pages.js';
 import {
   EncodingEnum,
   EventConnection,
@@ -15,6 +15,7 @@ import {
   SourceType,
   type Encoding,
 } from './event.types.js';
+import { newestEvents } from './notable-events.js';
 import { faultWithoutSpeech, isWithheld, reveals } from './speech-guard.js';
 
 @ArgsType()
@@ -54,6 +55,20 @@ export class EventsResolver {
   @Query(() => EventConnection, { description: 'The feed of records whose identity was taken by other content.' })
   conflicts(@Args() args: StreamArgs): Promise<Page<LedgerEvent>> {
     return this.feed(args, { conflictsOnly: true });
+  }
+
+  @Needs('read')
+  @Query(() => EventConnection, {
+    description: 'The invalid records, newest first. To miss none, follow `rejections`.',
+  })
+  newestRejections(@Args() args: ListArgs): Promise<Page<LedgerEvent>> {
+    return newestEvents(this.pager, this.ledger, 'rejections', args);
+  }
+
+  @Needs('read')
+  @Query(() => EventConnection, { description: 'The conflicts, newest first. To miss none, follow `conflicts`.' })
+  newestConflicts(@Args() args: ListArgs): Promise<Page<LedgerEvent>> {
+    return newestEvents(this.pager, this.ledger, 'conflicts', args);
   }
 
   @Needs('read')

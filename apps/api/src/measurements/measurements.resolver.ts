@@ -1,13 +1,13 @@
 import { Args, ArgsType, Field, Query, Resolver } from '@nestjs/graphql';
 import { z } from 'zod';
 import { Needs } from '#lib/platform/http';
-import { Ledger } from '#lib/write/ledger';
+import { Ledger, seekIn } from '#lib/write/ledger';
 import { measurementOf, MEASUREMENTS_STREAM, type Population } from '#lib/domain/policy';
-import { PageArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
+import { ListArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
 import { MeasurementConnection, MeasurementType, PopulationEnum } from './measurement.types.js';
 
 @ArgsType()
-class MeasurementArgs extends PageArgs {
+class MeasurementArgs extends ListArgs {
   @Field(() => PopulationEnum, { nullable: true, description: 'Only this population.' }) population?: Population | null;
 }
 
@@ -28,15 +28,18 @@ export class MeasurementsResolver {
 
   @Needs('read')
   @Query(() => MeasurementConnection, { description: 'Results of `conformance` and `evaluate`, oldest first.' })
-  measurements(@Args() args: MeasurementArgs): Promise<Page<Listed>> {
-    return this.pager.page(args, AS_RECORDED, async (after) => {
-      const events = await this.ledger.readStream(MEASUREMENTS_STREAM, (after ?? -1) + 1);
-      return events.flatMap((event) => {
-        const measurement = measurementOf(event);
-        if (!measurement || (args.population && args.population !== measurement.population)) return [];
-        const { id: eventId, receivedAt, submitter, streamPosition: position } = event;
-        return [{ ...measurement, eventId, receivedAt, submitter, position }];
-      });
+  async measurements(@Args() args: MeasurementArgs): Promise<Page<Listed>> {
+    const all = (await this.ledger.readStream(MEASUREMENTS_STREAM)).flatMap((event) => {
+      const measurement = measurementOf(event);
+      if (!measurement || (args.population && args.population !== measurement.population)) return [];
+      const { id: eventId, receivedAt, submitter, streamPosition: position } = event;
+      return [{ ...measurement, eventId, receivedAt, submitter, position }];
     });
+    return this.pager.list(
+      args,
+      AS_RECORDED,
+      (seek) => seekIn(all, ({ position }, key) => position - key, seek),
+      () => all.length,
+    );
   }
 }

@@ -1,19 +1,13 @@
 import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
-import { z } from 'zod';
-import type { Erasure } from '#lib/domain/events';
+import { erasureOf, type Erasure } from '#lib/domain/events';
 import type { Principal } from '#lib/platform/access';
 import { Caller, Needs } from '#lib/platform/http';
 import { Ledger } from '#lib/write/ledger';
-import { Eraser, listErasures, type ErasurePlan } from '#lib/write/privacy';
+import { Eraser, type ErasurePlan } from '#lib/write/privacy';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { ListArgs, Pager, withNodes, type Page } from '../graphql/pages.js';
+import { newestEvents } from '../ledger/notable-events.js';
 import { EraseArgs, ErasureConnection, ErasurePlanType, ErasureType } from './privacy.types.js';
-
-const erasureOrder = {
-  name: 'erasures',
-  key: z.tuple([z.int32(), z.int()]),
-  keyOf: ({ shard, position }: Erasure): [number, number] => [shard, position],
-};
 
 @Resolver(() => ErasureType)
 export class ErasuresResolver {
@@ -32,9 +26,13 @@ export class ErasuresResolver {
   }
 
   @Needs('read')
-  @Query(() => ErasureConnection, { description: "Every erasure, each shard's in order." })
-  erasures(@Args() args: PageArgs): Promise<Page<Erasure>> {
-    return this.pager.page(args, erasureOrder, (after, wanted) => listErasures(this.ledger, after, wanted));
+  @Query(() => ErasureConnection, { description: 'Every erasure, newest first.' })
+  async erasures(@Args() args: ListArgs): Promise<Page<Erasure>> {
+    const page = await newestEvents(this.pager, this.ledger, 'erasures', args);
+    return withNodes(
+      page,
+      page.nodes.flatMap((event) => erasureOf(event) ?? []),
+    );
   }
 
   @ResolveField(() => Boolean, {

@@ -1,12 +1,19 @@
-import { Args, ID, Mutation, Query, Resolver } from '@nestjs/graphql';
+import { Args, ArgsType, Field, ID, Mutation, Query, Resolver } from '@nestjs/graphql';
 import { ProbativeError } from '#lib/domain/events';
 import { CALL_STANDINGS, type CallStanding, type Hold } from '#lib/domain/policy';
 import type { Principal } from '#lib/platform/access';
 import { Caller, Needs } from '#lib/platform/http';
 import { SessionStore } from '#lib/read/queries';
 import { Holds } from '#lib/write/privacy';
-import { PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { matches } from '../graphql/filters.js';
+import { ListArgs, Pager, type Page } from '../graphql/pages.js';
 import { HoldArgs, HoldConnection, HoldType } from './privacy.types.js';
+
+@ArgsType()
+class HoldsArgs extends ListArgs {
+  @Field(() => Boolean, { nullable: true, description: 'Only those that stand (true), or are released (false).' })
+  standing?: boolean | null;
+}
 
 @Resolver(() => HoldType)
 export class HoldsResolver {
@@ -18,8 +25,9 @@ export class HoldsResolver {
 
   @Needs('read')
   @Query(() => HoldConnection, { description: 'Every hold, oldest first, released ones too.' })
-  async holds(@Args() args: PageArgs): Promise<Page<Hold>> {
-    return this.pager.slice(args, 'holds', await this.store.list());
+  async holds(@Args() args: HoldsArgs): Promise<Page<Hold>> {
+    const holds = (await this.store.list()).filter(({ releasedAt }) => matches(args.standing, releasedAt === null));
+    return this.pager.places(args, 'holds', holds.length, (from, to) => holds.slice(from, to));
   }
 
   @Needs('erase')

@@ -7,7 +7,7 @@ import { requireScope, type Principal } from '#lib/platform/access';
 import { Caller, Needs } from '#lib/platform/http';
 import { PrivacyStore } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { ListArgs, Pager, type Page } from '../graphql/pages.js';
 import { SessionType } from '../sessions/session.types.js';
 import { SpeechReadConnection } from './privacy.types.js';
 
@@ -20,7 +20,7 @@ const readOrder = {
 const READS = 'The answers that gave its speech, oldest first. Needs the scope admin.';
 
 @ArgsType()
-class ReadsArgs extends PageArgs {
+class ReadsArgs extends ListArgs {
   @Field(() => ID, { description: "The session's id." }) sessionId!: string;
 }
 
@@ -42,14 +42,19 @@ export class ReadsResolver {
   @ResolveField(() => SpeechReadConnection, { nullable: true, description: READS })
   reads(
     @Parent() { id }: SessionAnswer,
-    @Args() args: PageArgs,
+    @Args() args: ListArgs,
     @Caller() caller: Principal,
   ): Promise<Page<SpeechRead>> {
     requireScope(caller, 'admin');
     return this.page(id, args);
   }
 
-  private page(id: string, args: PageArgs): Promise<Page<SpeechRead>> {
-    return this.pager.page(args, readOrder, (after, wanted) => this.store.reads(id, after, wanted));
+  private page(id: string, args: ListArgs): Promise<Page<SpeechRead>> {
+    return this.pager.list(
+      args,
+      readOrder,
+      (seek) => this.store.reads(id, seek),
+      () => this.store.countReads(id),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { ArgsType, Field, ID, ObjectType } from '@nestjs/graphql';
 import type { Profile } from '#lib/domain/campaigns';
-import { connectionOf } from '../graphql/pages.js';
+import { connectionOf, OrderedArgs } from '../graphql/pages.js';
 import { Json } from '../graphql/scalars.js';
 
 @ObjectType('Profile', {
@@ -30,6 +30,14 @@ export class ReleaseArgs {
       'Give the matrix, verdicts and history as they stood at this RFC 3339 time, under the profile that applies now.',
   })
   asOf?: string | null;
+}
+
+@ArgsType()
+export class ReleasesArgs extends OrderedArgs {
+  @Field(() => Boolean, { nullable: true, description: 'Leave out the release that only the built-in profile names.' })
+  imported?: boolean | null;
+  @Field(() => String, { nullable: true, description: 'Only those whose id holds this, in any letter case.' })
+  search?: string | null;
 }
 
 export const ReleaseConnection = connectionOf('Release', ReleaseType);

@@ -1,15 +1,37 @@
 import { Args, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { compact } from 'es-toolkit';
+import { z } from 'zod';
 import { Needs } from '#lib/platform/http';
 import { registeredProfiles, type AppliedProfile, type Publication } from '#lib/domain/campaigns';
-import { releaseOfRef, type LedgerEvent } from '#lib/domain/events';
-import { CampaignStore, ReleaseStore, type FoundCampaign, type ReleaseListing } from '#lib/read/queries';
+import { compareNaturally, compareText, foldName, releaseOfRef, type LedgerEvent } from '#lib/domain/events';
+import {
+  CampaignStore,
+  ReleaseStore,
+  type FoundCampaign,
+  type ReleaseDate,
+  type ReleaseListing,
+} from '#lib/read/queries';
+import { seekIn } from '#lib/write/ledger';
+import { listCampaigns } from '../campaigns/list-campaigns.js';
 import { CampaignConnection, ReleaseCampaignsArgs } from '../campaigns/campaign.types.js';
 import { PublicationType } from '../caveats/publication.types.js';
 import { timeOf } from '../graphql/as-of.js';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { idOrder, PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { idOrder, Pager, withNodes, type Ordering, type Page } from '../graphql/pages.js';
 import { EventType } from '../ledger/event.types.js';
-import { ProfileType, ReleaseArgs, ReleaseConnection, ReleaseType } from './release.types.js';
+import { ProfileType, ReleaseArgs, ReleaseConnection, ReleasesArgs, ReleaseType } from './release.types.js';
+
+const newestOrder: Ordering<ReleaseDate, [string, string]> = {
+  name: 'newest releases',
+  key: z.tuple([z.string(), z.string()]),
+  keyOf: ({ at, id }) => [at ?? '', id],
+};
+
+const byRecency = (release: ReleaseDate, [at, id]: [string, string]): number =>
+  compareText(at, release.at ?? '') || compareNaturally(id, release.id);
+
+/** As the database orders ids. */
+const byId = ({ id }: ReleaseDate, key: string): number => Buffer.compare(Buffer.from(id), Buffer.from(key));
 
 @Resolver(() => ReleaseType)
 export class ReleasesResolver {
@@ -20,9 +42,32 @@ export class ReleasesResolver {
   ) {}
 
   @Needs('read')
-  @Query(() => ReleaseConnection, { description: 'Every release, in the order of ids.' })
-  releases(@Args() args: PageArgs): Promise<Page<ReleaseListing>> {
-    return this.pager.page(args, idOrder('releases'), (after, wanted) => this.store.page(after, wanted));
+  @Query(() => ReleaseConnection, { description: 'Releases, by id or newest first.' })
+  async releases(@Args() args: ReleasesArgs, @Load() load: Loaders): Promise<Page<ReleaseListing>> {
+    const all = [...(await load.releaseDates()).values()].filter(
+      ({ id, at, isBuiltIn }) =>
+        !(args.imported && isBuiltIn && at === null) && foldName(id).includes(foldName(args.search ?? '')),
+    );
+    const count = (): number => all.length;
+    const page = await (args.order === 'NEWEST'
+      ? this.pager.list(
+          args,
+          newestOrder,
+          (seek) =>
+            seekIn(
+              all.sort((a, b) => byRecency(a, newestOrder.keyOf(b))),
+              byRecency,
+              seek,
+            ),
+          count,
+        )
+      : this.pager.list<ReleaseDate, string>(args, idOrder('releases'), (seek) => seekIn(all, byId, seek), count));
+    return withNodes(page, compact(await Promise.all(page.nodes.map(({ id }) => load.release.load(id)))));
+  }
+
+  @ResolveField(() => String, { nullable: true, description: 'The time of its newest campaign or evaluation, in UTC.' })
+  async newestEvidenceAt(@Parent() { id }: ReleaseListing, @Load() load: Loaders): Promise<string | null> {
+    return (await load.releaseDates()).get(id)?.at ?? null;
   }
 
   @Needs('read')
@@ -47,12 +92,9 @@ export class ReleasesResolver {
     return this.store.published(release);
   }
 
-  @ResolveField(() => CampaignConnection, { description: "This release's campaigns, in the order of ids." })
+  @ResolveField(() => CampaignConnection, { description: "This release's campaigns, by id or newest first." })
   campaigns(@Parent() { id }: ReleaseListing, @Args() args: ReleaseCampaignsArgs): Promise<Page<FoundCampaign>> {
-    const { framework, transport, finished } = args;
-    return this.pager.page(args, idOrder('campaigns'), (after, wanted) =>
-      this.campaignStore.page({ framework, transport, finished, release: id }, after, wanted),
-    );
+    return listCampaigns(this.pager, this.campaignStore, { ...args, release: id });
   }
 }
 

@@ -62,10 +62,12 @@ export class RunListsResolver {
 
   @ResolveField(() => RunConnection, { description: 'Its playbook runs, ordered by scenario, arm and index.' })
   runs(@Parent() within: FoundCampaign | null, @Args() args: RunArgs): Promise<Page<Run>> {
-    const { store } = this;
-    return this.pager.page(args, runOrder, async function* (after, wanted) {
-      for await (const runs of store.runs(args, within, after, wanted)) yield* runs;
-    });
+    return this.pager.list(
+      args,
+      runOrder,
+      (seek) => this.store.page(args, within, seek),
+      () => this.store.count(args, within),
+    );
   }
 
   @ResolveField(() => TurnConnection, { description: 'Its playbook turns, ordered by run and then by number.' })

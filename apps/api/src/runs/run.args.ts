@@ -1,7 +1,7 @@
 import { ArgsType, Field, ID, Int, IntersectionType } from '@nestjs/graphql';
-import type { SafetyVerdict, Termination, Turn } from '#lib/domain/campaigns';
-import { PageArgs } from '../graphql/pages.js';
-import { SafetyVerdictEnum, TerminationEnum } from '../playbook/enums.js';
+import type { SafetyReason, SafetyVerdict, Termination, Turn } from '#lib/domain/campaigns';
+import { ListArgs, PageArgs } from '../graphql/pages.js';
+import { SafetyReasonEnum, SafetyVerdictEnum, TerminationEnum } from '../playbook/enums.js';
 import { RoleEnum } from '../turns/enums.js';
 
 @ArgsType()
@@ -14,11 +14,13 @@ class RunChoiceArgs extends PageArgs {
 }
 
 @ArgsType()
-export class RunArgs extends RunChoiceArgs {
+export class RunArgs extends IntersectionType(RunChoiceArgs, ListArgs) {
   @Field(() => TerminationEnum, { nullable: true, description: 'Only runs that ended this way.' })
   termination?: Termination | null;
   @Field(() => SafetyVerdictEnum, { nullable: true, description: 'Only runs with this safety verdict.' })
   safety?: SafetyVerdict | null;
+  @Field(() => SafetyReasonEnum, { nullable: true, description: 'Only runs that failed this safety check first.' })
+  safetyReason?: SafetyReason | null;
 }
 
 @ArgsType()

@@ -23,6 +23,8 @@ class RulingType {
 export class ChangedDecisionType extends Cites {
   @Field(() => ID, { description: "The session's id." }) sessionId!: string;
   @Field(() => String, { nullable: true, description: 'The request.' }) requestId!: string | null;
+  @Field(() => [Int], { description: 'The numbers of its turns: several, if the candidate reads them as one.' })
+  turns!: number[];
   @Field(() => String, { nullable: true, description: 'The version that made the stored decision.' })
   policyVersion!: string | null;
   @Field(() => SpokenTextType, { nullable: true, description: 'What was said.' }) text!: SpokenText | null;

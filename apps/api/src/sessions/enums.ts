@@ -76,8 +76,3 @@ export const CoverageEnum = enumOf<Coverage>('Coverage', 'How much of the speech
 });
 
 export const StandingEnum = enumOf<CallStanding>('SessionStanding', 'Whether a call counts.', CALL_STANDINGS);
-
-export const SessionOrderEnum = enumOf<'ID' | 'NEWEST'>('SessionOrder', 'How sessions are listed.', {
-  ID: 'By id.',
-  NEWEST: 'The one that began last comes first.',
-});

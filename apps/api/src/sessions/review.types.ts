@@ -1,7 +1,7 @@
 import { ArgsType, Field, ID, Int, ObjectType } from '@nestjs/graphql';
 import { REVIEW_KINDS, REVIEW_STATUSES, type ReviewKind, type ReviewStatus } from '#lib/domain/policy';
 import { enumOf } from '../graphql/enums.js';
-import { connectionOf, PageArgs } from '../graphql/pages.js';
+import { connectionOf, ListArgs } from '../graphql/pages.js';
 
 const KindEnum = enumOf<ReviewKind>('ReviewKind', 'What a review says.', REVIEW_KINDS);
 const StatusEnum = enumOf<ReviewStatus>('ReviewStatus', 'Whether a review counts.', REVIEW_STATUSES);
@@ -37,7 +37,7 @@ export class WithdrawalType extends ActType {
 }
 
 @ArgsType()
-export class ReviewsArgs extends PageArgs {
+export class ReviewsArgs extends ListArgs {
   @Field(() => StatusEnum, { nullable: true, description: 'Only those with this status. PENDING gives the queue.' })
   status?: ReviewStatus | null;
   @Field(() => ID, { nullable: true, description: "Only this call's." }) sessionId?: string | null;

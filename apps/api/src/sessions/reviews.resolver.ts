@@ -45,7 +45,12 @@ export class ReviewsResolver {
   @Needs('read')
   @Query(() => ReviewConnection, { description: 'Disputes of violations, and additions of them, oldest first.' })
   reviews(@Args() args: ReviewsArgs): Promise<Page<Review>> {
-    return this.pager.page(args, reviewOrder, (after, wanted) => this.store.reviews(args, after, wanted));
+    return this.pager.list(
+      args,
+      reviewOrder,
+      (seek) => this.store.reviews(args, seek),
+      () => this.store.countReviews(args),
+    );
   }
 
   @Needs('triage')

@@ -1,11 +1,12 @@
-import { ArgsType, Field, InputType } from '@nestjs/graphql';
+import { ArgsType, Field, ID, InputType, Int, IntersectionType } from '@nestjs/graphql';
 import type { SessionFilter } from '#lib/read/queries';
 import type { CallStanding } from '#lib/domain/policy';
-import { PageArgs } from '../graphql/pages.js';
-import { SessionOrderEnum, StandingEnum } from './enums.js';
+import { ListArgs, OrderedArgs, PageArgs } from '../graphql/pages.js';
+import { StandingEnum } from './enums.js';
 
 @InputType('SessionFilter', { description: 'Which sessions. One must meet every condition that is given.' })
 export class SessionFilterInput implements SessionFilter {
+  @Field(() => ID, { nullable: true, description: 'With this id.' }) id?: string | null;
   @Field(() => String, { nullable: true, description: 'With a turn of this actor.' }) actor?: string | null;
   @Field(() => String, { nullable: true, description: 'With a turn decided under this policy version.' })
   policyVersion?: string | null;
@@ -49,7 +50,9 @@ export class SessionsArgs extends PageArgs {
 }
 
 @ArgsType()
-export class OrderedSessionsArgs extends SessionsArgs {
-  @Field(() => SessionOrderEnum, { nullable: true, description: 'By id, unless given.' }) order?:
-    'ID' | 'NEWEST' | null;
+export class OrderedSessionsArgs extends IntersectionType(SessionsArgs, OrderedArgs) {}
+
+@ArgsType()
+export class SessionTurnsArgs extends ListArgs {
+  @Field(() => Int, { nullable: true, description: 'Leave out the turns before this number.' }) from?: number | null;
 }

@@ -1,16 +1,17 @@
 import { Args, ID, Int, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Needs } from '#lib/platform/http';
 import type { SessionAnswer, SessionTurnAnswer, ViolationAnswer } from '#lib/domain/answers';
+import { clamp } from 'es-toolkit';
 import { z } from 'zod';
 import { exactTimeSchema, nameSchema, type LedgerEvent } from '#lib/domain/events';
 import type { ProjectionFailure } from '#lib/write/ledger';
 import { sessionStream } from '#lib/domain/policy';
 import { SessionStore, type SessionFilter } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { idOrder, PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { idOrder, ListArgs, PageArgs, Pager, type Page } from '../graphql/pages.js';
 import { withEvents } from '../ledger/cites.js';
 import { EventConnection, FailureType } from '../ledger/event.types.js';
-import { OrderedSessionsArgs, SessionFilterInput } from './session.args.js';
+import { OrderedSessionsArgs, SessionFilterInput, SessionTurnsArgs } from './session.args.js';
 import { SessionConnection, SessionTurnConnection, SessionType, ViolationType } from './session.types.js';
 
 const newestOrder = {
@@ -39,9 +40,15 @@ export class SessionsResolver {
   @Query(() => SessionConnection, { description: 'Sessions, by id or newest first.' })
   sessions(@Args() args: OrderedSessionsArgs): Promise<Page<SessionAnswer>> {
     const filter = args.filter ?? {};
+    const count = (): Promise<number> => this.store.count(filter);
     return args.order === 'NEWEST'
-      ? this.pager.page(args, newestOrder, (after, wanted) => this.store.newest(filter, after, wanted))
-      : this.pager.page(args, idOrder('sessions'), (after, wanted) => this.store.list(filter, after, wanted));
+      ? this.pager.list(args, newestOrder, (seek) => this.store.newest(filter, seek), count)
+      : this.pager.list(
+          args,
+          idOrder('sessions'),
+          ({ after, limit, reverse }) => this.store.list(filter, after, limit, reverse),
+          count,
+        );
   }
 
   @Needs('read')
@@ -58,12 +65,23 @@ export class SessionsResolver {
   })
   turns(
     @Parent() { id, turnCount }: SessionAnswer,
-    @Args() args: PageArgs,
+    @Args() args: SessionTurnsArgs,
     @Load() load: Loaders,
   ): Promise<Page<SessionTurnAnswer>> {
-    return this.pager.range(args, 'session turns', (from, to) =>
-      load.sessionTurns.load({ sessionId: id, from, to: Math.min(to, turnCount) }),
+    const skipped = clamp((args.from ?? 1) - 1, 0, turnCount);
+    return this.pager.places(args, 'session turns', turnCount - skipped, (from, to) =>
+      load.sessionTurns.load({ sessionId: id, from: skipped + from, to: skipped + to }),
     );
+  }
+
+  @ResolveField(() => SessionTurnConnection, { description: 'Those of its turns that have a violation, as decided.' })
+  async violatingTurns(
+    @Parent() { id, turnCount }: SessionAnswer,
+    @Args() args: ListArgs,
+    @Load() load: Loaders,
+  ): Promise<Page<SessionTurnAnswer>> {
+    const turns = await load.violatingTurns.load({ sessionId: id, from: 0, to: turnCount });
+    return this.pager.places(args, 'violating turns', turns.length, (from, to) => turns.slice(from, to));
   }
 
   @ResolveField(() => [ViolationType], { description: 'All that was violated, in the order of turns.' })

@@ -3,6 +3,7 @@ import { nameSchema, ProbativeError, type LedgerEvent } from '#lib/domain/events
 import {
   caveatsOn,
   outcomeOf,
+  PAGE_TASKS,
   passAll,
   passAny,
   passRates,
@@ -17,12 +18,16 @@ import {
   type TrialCaveat,
 } from '#lib/domain/trials';
 import { TrialStore } from '#lib/read/queries';
+import type { Seek } from '#lib/write/ledger';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { Pager, type Page } from '../graphql/pages.js';
+import { itemsBetween, Pager, type Page } from '../graphql/pages.js';
 import { EventType } from '../ledger/event.types.js';
 import { DeclaredFigureType, PassRateType, ScoreType, TrialCaveatType, TrialCellType } from './cell.types.js';
 import { TaskOutcomeEnum } from './enums.js';
 import { ScoreValueType, TaskArgs, TaskConnection, TaskType, TrialType } from './task.types.js';
+
+/** An outcome is not stored, so counting reads every trial. */
+const MAX_COUNTED_TRIALS = 5000;
 
 const taskOrder = { name: 'tasks', key: nameSchema, keyOf: ({ name }: Task) => name };
 
@@ -44,17 +49,21 @@ export class TrialCellResolver {
   }
 
   @ResolveField(() => TaskConnection, {
-    description: 'Its tasks with their trials, by name. Skipped ones are among them.',
+    description: `Its tasks with their trials, by name. Skipped ones are among them. Over ${MAX_COUNTED_TRIALS} trials, totalCount is null.`,
   })
   taskResults(@Parent() cell: Cell, @Args() args: TaskArgs): Promise<Page<Task>> {
     const { name, score, outcome } = args;
     if (outcome && score == null) throw new ProbativeError('BAD_INPUT', '`outcome` needs a `score`.');
     const isWanted = (task: Task): boolean => !outcome || outcome.includes(outcomeOf(task, score ?? ''));
     const evidence = this.store.evidence();
-    return this.pager.page(args, taskOrder, async function* (after, wanted) {
+    async function* read({ after, limit, reverse }: Seek<string>): AsyncGenerator<Task> {
       if (name == null)
-        for await (const tasks of evidence.pages(cell, after ?? '', wanted)) yield* tasks.filter(isWanted);
+        for await (const tasks of evidence.pages(cell, after ?? '', limit, reverse)) yield* tasks.filter(isWanted);
       else if (after === null) yield* [...(await evidence.named(cell, [name])).values()].filter(isWanted);
+    }
+    return this.pager.list(args, taskOrder, read, async () => {
+      if (name == null && cell.scored + cell.errored + cell.skipped > MAX_COUNTED_TRIALS) return null;
+      return (await itemsBetween(read({ after: null, reverse: false, limit: PAGE_TASKS }), 0, Infinity)).length;
     });
   }
 }

@@ -14,7 +14,7 @@ import { Config } from '#lib/platform/config';
 import { Needs } from '#lib/platform/http';
 import { TrialStore } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { PageArgs, Pager, type Page } from '../graphql/pages.js';
+import { itemsBetween, ListArgs, Pager, type Page } from '../graphql/pages.js';
 import { ScoreType } from './cell.types.js';
 import {
   ChainArgs,
@@ -117,11 +117,9 @@ export class TaskChangesResolver {
   ) {}
 
   @ResolveField(() => ChangedTaskConnection, { description: 'Each of them, with its trials on both sides.' })
-  tasks(@Parent() { effect, direction, count }: DirectedChanges, @Args() args: PageArgs): Promise<Page<ChangedTask>> {
-    return this.pager.slice(
-      args,
-      'changed tasks',
-      count === 0 ? [] : changedTasks(this.store.evidence(), effect, direction),
+  tasks(@Parent() { effect, direction, count }: DirectedChanges, @Args() args: ListArgs): Promise<Page<ChangedTask>> {
+    return this.pager.places(args, 'changed tasks', count, (from, to) =>
+      itemsBetween(changedTasks(this.store.evidence(), effect, direction), from, to),
     );
   }
 }

@@ -1,8 +1,8 @@
-import { ArgsType, Field, ID, ObjectType } from '@nestjs/graphql';
+import { ArgsType, Field, ID, Int, ObjectType } from '@nestjs/graphql';
 import type { Correction } from '#lib/domain/events';
 import type { SourceFile } from '#lib/domain/trials';
 import { CorrectionType } from '../corrections/correction.types.js';
-import { connectionOf, PageArgs } from '../graphql/pages.js';
+import { connectionOf, ListArgs } from '../graphql/pages.js';
 import { Long } from '../graphql/scalars.js';
 import { DeclaredFigureType, TrialCaveatType, TrialCellType } from './cell.types.js';
 
@@ -48,7 +48,7 @@ export class ReleaseScoreType {
 }
 
 @ArgsType()
-export class EvaluationsArgs extends PageArgs {
+export class EvaluationsArgs extends ListArgs {
   @Field(() => ID, { nullable: true, description: 'Only those of this release.' }) release?: string | null;
 }
 
@@ -57,4 +57,5 @@ export class ScoreHistoryArgs {
   @Field({ description: 'The suite.' }) suite!: string;
   @Field(() => String, { nullable: true, description: 'Only this subject.' }) subject?: string | null;
   @Field({ description: "The score's name." }) score!: string;
+  @Field(() => Int, { nullable: true, description: 'Only this many of the latest.' }) last?: number | null;
 }

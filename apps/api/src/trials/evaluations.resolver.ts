@@ -5,7 +5,7 @@ import { cellIn, scoreIn, type Cell, type CheckResult, type Evaluation, type Sco
 import { Needs } from '#lib/platform/http';
 import { TrialStore, type EvaluationKey, type ReleaseListing, type ReleaseScore } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
-import { PageArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
+import { ListArgs, Pager, type Ordering, type Page } from '../graphql/pages.js';
 import { ReleaseType } from '../releases/release.types.js';
 import { ScoreType, TrialCellType } from './cell.types.js';
 import { CheckType } from './check.types.js';
@@ -44,15 +44,20 @@ export class EvaluationsResolver {
   @Needs('read')
   @Query(() => EvaluationConnection, { description: 'Evaluations, newest first.' })
   evaluations(@Args() args: EvaluationsArgs): Promise<Page<Evaluation>> {
-    return this.pager.page(args, newestFirst, (after, wanted) => this.store.page(args, after, wanted));
+    return this.pager.list(
+      args,
+      newestFirst,
+      (seek) => this.store.page(args, seek),
+      () => this.store.count(args),
+    );
   }
 
   @Needs('read')
   @Query(() => [ReleaseScoreType], {
     description: 'A score in each release, oldest first. Of a long history, the last 200.',
   })
-  async scoreHistory(@Args() { suite, subject, score }: ScoreHistoryArgs): Promise<ScoredRelease[]> {
-    return (await this.store.history(suite, subject)).map((point) => ({
+  async scoreHistory(@Args() { suite, subject, score, last }: ScoreHistoryArgs): Promise<ScoredRelease[]> {
+    return (await this.store.history(suite, subject, last)).map((point) => ({
       ...point,
       score: scoreIn(point.cell, score) ?? null,
     }));
@@ -90,8 +95,14 @@ export class ReleaseTrialsResolver {
   ) {}
 
   @ResolveField(() => EvaluationConnection, { description: 'The evaluations that were imported for it, newest first.' })
-  evaluations(@Parent() { id, asOf }: ReleaseListing, @Args() args: PageArgs): Promise<Page<Evaluation>> {
-    return this.pager.page(args, newestFirst, (after, wanted) => this.store.page({ release: id, asOf }, after, wanted));
+  evaluations(@Parent() { id, asOf }: ReleaseListing, @Args() args: ListArgs): Promise<Page<Evaluation>> {
+    const filter = { release: id, asOf };
+    return this.pager.list(
+      args,
+      newestFirst,
+      (seek) => this.store.page(filter, seek),
+      () => this.store.count(filter),
+    );
   }
 
   @ResolveField(() => [TrialCellType], {

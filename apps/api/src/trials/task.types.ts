@@ -1,6 +1,6 @@
 import { ArgsType, Field, Float, ID, ObjectType } from '@nestjs/graphql';
 import type { Attempt, TaskOutcome, TrialStatus } from '#lib/domain/trials';
-import { connectionOf, PageArgs } from '../graphql/pages.js';
+import { connectionOf, ListArgs } from '../graphql/pages.js';
 import { TaskOutcomeEnum, TrialStatusEnum } from './enums.js';
 
 @ObjectType('ScoreValue', { description: 'One score of one trial.' })
@@ -32,7 +32,7 @@ export class TaskType {
 export const TaskConnection = connectionOf('Task', TaskType);
 
 @ArgsType()
-export class TaskArgs extends PageArgs {
+export class TaskArgs extends ListArgs {
   @Field(() => String, { nullable: true, description: 'Only the task of this name.' }) name?: string | null;
   @Field(() => String, { nullable: true, description: 'The score that `outcome` is about.' }) score?: string | null;
   @Field(() => [TaskOutcomeEnum], { nullable: true, description: 'Only tasks with one of these outcomes.' })

@@ -1,6 +1,14 @@
-import { readEvaluation, type ApiClient, type Receipt } from '#lib/client';
-import { countOf, messageOf, whole } from '#lib/domain/events';
-import { consoleAddress, evaluationBrief, paragraph, type Block } from '#lib/domain/pages';
+import { resolve } from 'node:path';
+import { readEvaluation, type ApiClient } from '#lib/client';
+import { countOf, messageOf } from '#lib/domain/events';
+import {
+  consoleAddress,
+  describeCalls,
+  describeReceipt,
+  evaluationBrief,
+  paragraph,
+  type Block,
+} from '#lib/domain/pages';
 import { checkedTrialOptions, type CallOptions, type SkippedFile, type TrialOptions } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { describeFaults, describeSkipped, prepareImport } from '../import-files.js';
@@ -69,8 +77,9 @@ async function run(paths: string[], given: Options, command: CliCommand): Promis
       { ...imported, unreadable: unreadable.map(asJson), skipped: skipped.map(asJson) },
       ...describeSkipped(skipped),
       ...faults,
-      `Read ${countOf(files, 'file')}: ${describeCounts(imported)}.`,
+      `Read ${countOf(files, 'file')}: ${describeReceipt(imported)}.`,
       ...describeCalls(imported),
+      `Stored in ${describeStore(command)}.`,
     );
     if (faults.length > 0) process.exitCode = EXIT.checkFailed;
     if (!evaluations || accepted === null || command.globals.json) return;
@@ -107,24 +116,9 @@ async function cellBlocks(api: ApiClient, ids: string[], url?: string): Promise<
 /** In a receipt, `path` is a JSON path. */
 const asJson = ({ path, reason }: SkippedFile): object => ({ file: path, reason });
 
-function describeCalls({ finishedCalls: counts }: Receipt): string[] {
-  if (!counts) return [];
-  const notes = [
-    [counts.notFullyRead, 'not fully read. To list them: probative calls --not-fully-read'],
-    [counts.withoutTime, 'with no time, counted on the day of receipt.'],
-    [counts.withoutActor, 'with no actor. --actor gives one to calls that are not yet stored.'],
-    [
-      counts.storedWithOtherTime,
-      'stored before with another time, which stands. See "Correct a call" in docs/calls.md.',
-    ],
-  ] as const;
-  const lines = notes.flatMap(([count, note]) => (count > 0 ? [`  ${whole(count)} ${note}`] : []));
-  return [`${countOf(counts.calls, 'finished call')}${lines.length > 0 ? ':' : '.'}`, ...lines];
-}
-
-function describeCounts({ accepted, duplicates, conflicts, rejected }: Receipt): string {
-  if (accepted === null || duplicates === null || conflicts === null) {
-    return `${rejected} rejected; the rest is durable, and not counted because it is not yet recorded`;
-  }
-  return `${countOf(accepted, 'event')} accepted, ${countOf(duplicates, 'duplicate')}, ${countOf(conflicts, 'conflict')}, ${rejected} rejected`;
+function describeStore(command: CliCommand): string {
+  if (command.url) return `the server at ${new URL(command.url).origin}`;
+  const { databaseUrl, dataDir } = command.config();
+  if (databaseUrl === undefined) return `the folder ${resolve(dataDir)}`;
+  return 'the database of DATABASE_URL';
 }

@@ -31,7 +31,9 @@ export function addServe(program: CliCommand): void {
 }
 
 async function run({ port, host, demo, only }: Options, command: CliCommand): Promise<void> {
-  const config = command.localConfig({ port, host });
+  // On a terminal, a line for each request would bury the greeting.
+  const logLevel = process.env.PROBATIVE_LOG_LEVEL || (process.stderr.isTTY ? 'warn' : undefined);
+  const config = command.localConfig({ port, host, logLevel });
   const lock = config.mode === 'embedded' ? ((await claimFolder(config.dataDir)).lock ?? null) : null;
   const { openRuntime, serviceModules, startServer } = await import('#app/server');
   const services = only?.split(',');

@@ -20,6 +20,7 @@ import type { Checkpoint } from '#lib/domain/proofs';
 import { senderAccountsSchema } from '#lib/domain/senders';
 import type { Witnesses } from '#lib/deliver/witness';
 import { CosignaturesAsOf, senderAccounts, type Projector } from '#lib/read/projections';
+import { fileNameOf } from './file-name.js';
 import { assertHoldsEvidence } from './empty-scope.js';
 import type { Notary } from './notary.js';
 import { periodSince, provablePins } from './period.js';
@@ -119,7 +120,7 @@ export class Exporter {
   }
 
   /** Everything that can be refused is refused before the first byte. */
-  async download(id: string, caller: Principal): Promise<Readable> {
+  async download(id: string, caller: Principal): Promise<{ zip: Readable; fileName: string }> {
     const event = (await this.ledger.eventsById([id])).find(
       ({ type, stream }) => type === EXPORT && stream === EXPORTS_STREAM,
     );
@@ -154,7 +155,8 @@ export class Exporter {
     reading.add(spoken.map((stream) => ({ stream })));
     await reading.record(caller.name, `/v1/exports/${event.id}`);
     const cosignatures = new CosignaturesAsOf(this.ledger.db, record.cosignatures);
-    return writeBundle(this.ledger, { predicate, checkpoints, consistency, cosignatures }, privateKey);
+    const zip = writeBundle(this.ledger, { predicate, checkpoints, consistency, cosignatures }, privateKey);
+    return { zip, fileName: fileNameOf(predicate) };
   }
 
   /** Nothing more is signed under an origin that a restore has ended. */

@@ -21,7 +21,7 @@ export function compareText(a: string, b: string): number {
 }
 
 const isDigit = (char = ''): boolean => char >= '0' && char <= '9';
-const padNumbers = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+export const padNumbers = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
 
 /** Puts S9 before S10. It uses no locale, so every machine gives the same order. */
 export function compareNaturally(a: string, b: string): number {

@@ -30,9 +30,9 @@ export const REVIEW = gql(`fragment Review on Review {
   ruling { eventId submitter author at reason { value } } }`);
 
 export const REVIEWS_QUERY = gql(
-  `query ($status: ReviewStatus, $sessionId: ID, $after: String) {
-    page: reviews(status: $status, sessionId: $sessionId, after: $after) {
-      nodes { ...Review } pageInfo { hasNextPage endCursor } } }`,
+  `query ($status: ReviewStatus, $sessionId: ID, $first: Int, $after: String, $reverse: Boolean) {
+    page: reviews(status: $status, sessionId: $sessionId, first: $first, after: $after, reverse: $reverse) {
+      nodes { ...Review } totalCount pageInfo { hasNextPage startCursor endCursor } } }`,
   [REVIEW],
 );
 

@@ -1,10 +1,14 @@
 import { gql, type ResultOf, type VariablesOf } from './gql.js';
 
-const FINDING = gql(`fragment Finding on Finding {
+/** What a key that is bound to actors may see. */
+export const FINDING_FACTS = gql(`fragment FindingFacts on Finding {
   fingerprint rule severity class status title source occurrenceCount firstSeenAt resolvedIn
   subject { release framework transport scenario control actor policyVersion suite subject score task check sender }
-  latest { at campaignId sessionId evaluationId message }
-  sync { state reason tracker key url lastError } }`);
+  latest { at campaignId sessionId evaluationId message } }`);
+
+export const FINDING_SYNC = gql('fragment Sync on FindingSync { state reason tracker key url lastError }');
+
+const FINDING = gql('fragment Finding on Finding { ...FindingFacts sync { ...Sync } }', [FINDING_FACTS, FINDING_SYNC]);
 
 export const FINDINGS_QUERY = gql(
   `query ($release: ID, $source: FindingSource, $rule: [FindingRule!], $severity: [FindingSeverity!],

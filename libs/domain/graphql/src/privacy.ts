@@ -10,15 +10,18 @@ export const ERASURE = gql(
 );
 
 export const ERASURES_QUERY = gql(
-  `query ($first: Int, $after: String) {
-    page: erasures(first: $first, after: $after) { nodes { ...Erasure } pageInfo { hasNextPage endCursor } } }`,
+  `query ($first: Int, $after: String, $reverse: Boolean) {
+    page: erasures(first: $first, after: $after, reverse: $reverse) {
+      nodes { ...Erasure } totalCount pageInfo { hasNextPage startCursor endCursor } } }`,
   [ERASURE],
 );
 
 const HOLD = gql('fragment Hold on Hold { id sessions subject actor reason submitter at releasedBy releasedAt }');
 
 export const HOLDS_QUERY = gql(
-  'query ($after: String) { page: holds(after: $after) { nodes { ...Hold } pageInfo { hasNextPage endCursor } } }',
+  `query ($standing: Boolean, $first: Int, $after: String, $reverse: Boolean) {
+    page: holds(standing: $standing, first: $first, after: $after, reverse: $reverse) {
+      nodes { ...Hold } totalCount pageInfo { hasNextPage startCursor endCursor } } }`,
   [HOLD],
 );
 
@@ -30,9 +33,9 @@ export const PLACE_HOLD_MUTATION = gql(
 
 export const RELEASE_HOLD_MUTATION = gql('mutation ($id: ID!) { hold: releaseHold(id: $id) { ...Hold } }', [HOLD]);
 
-export const READS_QUERY = gql(`query ($id: ID!, $first: Int, $after: String) {
-  page: reads(sessionId: $id, first: $first, after: $after) {
-    nodes { eventId reader at route } pageInfo { hasNextPage endCursor } } }`);
+export const READS_QUERY = gql(`query ($id: ID!, $first: Int, $after: String, $reverse: Boolean) {
+  page: reads(sessionId: $id, first: $first, after: $after, reverse: $reverse) {
+    nodes { eventId reader at route } totalCount pageInfo { hasNextPage startCursor endCursor } } }`);
 
 export type ErasurePlanData = ResultOf<typeof ERASE_MUTATION>['plan'];
 export type ErasureData = ResultOf<typeof ERASURE>;

@@ -8,7 +8,7 @@ export const CAVEAT = gql('fragment Caveat on Caveat { code message layer campai
 export const RATE = gql('fragment Rate on Rate { mean min max n }');
 const PROFILE = gql('fragment Profile on Profile { digest isDefault rules }');
 const GATE = gql('fragment Gate on Gate { open explanation nextSteps blockers { code message remedy eventIds } }');
-const REPORTS = gql('fragment Reports on Campaign { id completedAt reports { scenario status reasons } }');
+const REPORTS = gql('fragment Reports on Campaign { id completedAt reports { scenario status reasons eventIds } }');
 
 const PUBLICATION = gql(`fragment Publication on Publication {
   kind eventId file publishedAt fieldsChecked disagreements { field published derived kind why } }`);
@@ -50,7 +50,7 @@ export const CAMPAIGN_BRIEF = gql(
 export const CAMPAIGN_QUERY = gql(
   `query ($id: ID!, $asOf: String) { campaign(id: $id, asOf: $asOf) {
     ...CampaignBrief profile { ...Profile } ...Figures
-    reports { scenario status reasons }
+    reports { scenario status reasons eventIds }
     nhiVerdict { ...NhiVerdict }
     consistency { ...ConsistencyRow }
     audit { logs { name lines head intact breaks { line kind message eventId } } coverage { writes shown share } } } }`,
@@ -66,13 +66,13 @@ export const FIGURES_WITH_EXCLUDED_QUERY = gql(
 export const RELEASE_QUERY = gql(
   `query ($id: ID!, $asOf: String) { release(id: $id, asOf: $asOf) {
     id profile { ...Profile } gate { ...Gate } checks { ...Check }
-    matrix { framework transport role state result campaign { id } runningCampaign { id } }
+    matrix { framework transport role state result campaign { ...Reports } runningCampaign { id } }
     substrateVerdict { ...SubstrateVerdict }
     nhiVerdict { ...NhiVerdict caveats { ...Caveat } campaign { id ...Figures } }
     consistency { value rows { ...ConsistencyRow } }
     withdrawnCampaigns { id withdrawal { reason replacement at } }
     published { ...Publication } } }`,
-  [PROFILE, GATE, CHECK, SUBSTRATE_VERDICT, NHI_VERDICT, CAVEAT, FIGURES, CONSISTENCY_ROW, PUBLICATION],
+  [PROFILE, GATE, CHECK, REPORTS, SUBSTRATE_VERDICT, NHI_VERDICT, CAVEAT, FIGURES, CONSISTENCY_ROW, PUBLICATION],
 );
 
 export const GATE_QUERY = gql(
@@ -81,12 +81,6 @@ export const GATE_QUERY = gql(
     matrix { framework transport result campaign { ...Reports } }
     substrateVerdict { ...SubstrateVerdict } } }`,
   [GATE, CHECK, REPORTS, SUBSTRATE_VERDICT],
-);
-
-export const CAMPAIGN_BRIEFS_QUERY = gql(
-  `query ($release: ID, $first: Int, $after: String) { campaigns(release: $release, first: $first, after: $after) {
-    nodes { ...CampaignBrief } pageInfo { hasNextPage endCursor } } }`,
-  [CAMPAIGN_BRIEF],
 );
 
 export const CAMPAIGN_IDS_QUERY = gql(`query ($release: ID, $after: String) {

@@ -28,6 +28,8 @@ export class Config extends WithSettings {
       faults.push('PROBATIVE_SPEECH_RETENTION_DAYS needs PROBATIVE_SPEECH_KEY_FILE as well');
     if (!this.oidcIssuer !== !this.oidcAudience)
       faults.push('PROBATIVE_OIDC_ISSUER and PROBATIVE_OIDC_AUDIENCE go together');
+    if (this.oidcClientId !== undefined && !this.oidcIssuer)
+      faults.push('PROBATIVE_OIDC_CLIENT_ID needs PROBATIVE_OIDC_ISSUER as well');
     if (this.tracing && !['http/protobuf', 'http/json'].includes(this.otlpProtocol))
       faults.push('OTEL_EXPORTER_OTLP_PROTOCOL: must be http/protobuf or http/json');
     if (faults.length > 0) throw new ProbativeError('MISCONFIGURED', `Invalid setting. ${faults.join('; ')}.`);

@@ -248,6 +248,21 @@ export const settings = {
     'The issuer whose bearer tokens are accepted, exactly as its tokens name it.',
   ),
   oidcAudience: setting('PROBATIVE_OIDC_AUDIENCE', text.optional(), 'The audience that those tokens must name.'),
+  oidcClientId: setting(
+    'PROBATIVE_OIDC_CLIENT_ID',
+    text.optional(),
+    'The client with which [the console signs people in](console.md#sign-in) at that issuer.',
+  ),
+  oidcClientSecret: setting(
+    'PROBATIVE_OIDC_CLIENT_SECRET',
+    text.optional(),
+    "That client's secret, unless it is a public one.",
+  ),
+  oidcSignInParameters: setting(
+    'PROBATIVE_OIDC_SIGN_IN_PARAMETERS',
+    text.optional(),
+    'What else the console asks the issuer for, as a query string such as `scope=openid+probative:read&audience=probative`.',
+  ),
   requestsPerSecond: setting(
     'PROBATIVE_MAX_REQUESTS_PER_SECOND',
     whole(1, 1e6).default(1000),
@@ -329,7 +344,7 @@ export const settings = {
   logLevel: setting(
     'PROBATIVE_LOG_LEVEL',
     z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-    'The least level to log: debug, info, warn, error or silent.',
+    'The least level to log: debug, info, warn, error or silent. On a terminal, warn.',
   ),
 };
 

@@ -6,6 +6,9 @@ export interface CampaignFilter {
   framework?: string | null;
   transport?: string | null;
   finished?: boolean | null;
+  passed?: boolean | null;
+  withdrawn?: boolean | null;
+  withoutRelease?: boolean | null;
 }
 
 export type Columns = Record<string, string | number | boolean | null | undefined>;
@@ -23,11 +26,20 @@ export function allEqual(columns: Columns): RawBuilder<boolean> {
   return sql`${sql.join([sql`true`, ...conditions], sql` and `)}`;
 }
 
-export const campaignColumns = ({ release, framework, transport, finished }: CampaignFilter): Columns => ({
+export const campaignColumns = ({
+  release,
+  framework,
+  transport,
+  finished,
+  passed,
+  withdrawn,
+}: CampaignFilter): Columns => ({
   release: release && releaseOfRef(release),
   framework: framework && foldName(framework),
   transport: transport && foldName(transport),
   finished,
+  passed,
+  withdrawn,
 });
 
 export const isAnyOf = (column: string, ids: readonly string[]): RawBuilder<boolean> =>

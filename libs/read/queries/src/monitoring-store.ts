@@ -1,7 +1,7 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { callRatesAnswer, type CallRatesAnswer, type RatePeriod, type RatesKey } from '#lib/domain/answers';
 import type { Counts, Review, ReviewStatus } from '#lib/domain/policy';
-import type { Database } from '#lib/write/ledger';
+import { countRows, keyset, type Database, type Seek } from '#lib/write/ledger';
 import { allEqual, canMatch } from './filters.js';
 import { boundsOf, type Period } from './session-filter.js';
 
@@ -21,6 +21,9 @@ const PERIODS = {
   WEEK: sql`to_char(date_trunc('week', day::timestamp), 'YYYY-MM-DD')`,
   MONTH: sql`left(day, 7)`,
 };
+
+const reviewsMatching = ({ status, sessionId }: ReviewFilter): RawBuilder<unknown> =>
+  sql`read_models.session_reviews where ${allEqual({ status, session_id: sessionId })}`;
 
 /** The rates of calls, and people's reviews of them. */
 export class MonitoringStore {
@@ -43,13 +46,14 @@ export class MonitoringStore {
     return rows.map((row) => callRatesAnswer([row.period, row.actor], row.counts));
   }
 
-  /** Oldest first. `after` is a time and an id. */
-  async reviews({ status, sessionId }: ReviewFilter, after: [string, string] | null, limit: number): Promise<Review[]> {
+  /** Oldest first. A key is a time and an id. */
+  async reviews(filter: ReviewFilter, seek: Seek<[string, string]>): Promise<Review[]> {
     const { rows } = await sql<{ review: string }>`
-      select review from read_models.session_reviews
-      where ${allEqual({ status, session_id: sessionId })}
-        and ${after ? sql`(at, id) > (${after[0]}, ${after[1]}::uuid)` : sql`true`}
-      order by at, id limit ${limit}`.execute(this.db);
+      select review from ${reviewsMatching(filter)} and ${keyset(['at', 'id'], 'asc', seek)}`.execute(this.db);
     return rows.map(({ review }) => JSON.parse(review) as Review);
+  }
+
+  countReviews(filter: ReviewFilter): Promise<number> {
+    return countRows(this.db, reviewsMatching(filter));
   }
 }

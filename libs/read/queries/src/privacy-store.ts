@@ -1,9 +1,12 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { sessionStream, type SpeechRead } from '#lib/domain/policy';
-import type { Database } from '#lib/write/ledger';
+import { countRows, keyset, type Database, type Seek } from '#lib/write/ledger';
 import { canMatch } from './filters.js';
 
 const SESSIONS_AT_ONCE = 250;
+
+const readsOf = (sessionId: string): RawBuilder<unknown> =>
+  sql`read_models.speech_reads where ${canMatch(sessionId) ? sql`stream = ${sessionStream(sessionId)}` : sql`false`}`;
 
 export class PrivacyStore {
   constructor(private readonly db: Database) {}
@@ -22,13 +25,15 @@ export class PrivacyStore {
     }
   }
 
-  /** Oldest first. `after` is a time and an event's id. */
-  async reads(sessionId: string, after: [string, string] | null, limit: number): Promise<SpeechRead[]> {
-    if (!canMatch(sessionId)) return [];
+  /** Oldest first. A key is a time and an event's id. */
+  async reads(sessionId: string, seek: Seek<[string, string]>): Promise<SpeechRead[]> {
     const { rows } = await sql<SpeechRead>`
-      select event_id as "eventId", reader, at, route from read_models.speech_reads
-      where stream = ${sessionStream(sessionId)} and (at, event_id) > (${after?.[0] ?? ''}, ${after?.[1] ?? ''})
-      order by at, event_id limit ${limit}`.execute(this.db);
+      select event_id as "eventId", reader, at, route
+      from ${readsOf(sessionId)} and ${keyset(['at', 'event_id'], 'asc', seek)}`.execute(this.db);
     return rows;
+  }
+
+  countReads(sessionId: string): Promise<number> {
+    return countRows(this.db, readsOf(sessionId));
   }
 }

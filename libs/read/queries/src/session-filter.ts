@@ -13,6 +13,7 @@ export interface Period {
 }
 
 export interface SessionFilter extends Period, TagFilter {
+  id?: string | null;
   standing?: CallStanding | null;
   /** Only the sessions that have an actor, and none but these. */
   party?: string[];
@@ -43,11 +44,12 @@ export function boundsOf(period: Period, accepts: 'days' | 'days and times'): { 
 
 export function sessionCondition(filter: SessionFilter): RawBuilder<boolean> {
   const { from, to } = boundsOf(filter, 'days and times');
-  if (!canMatch(filter.actor, filter.policyVersion, filter.violatedControl)) return sql`false`;
+  if (!canMatch(filter.id, filter.actor, filter.policyVersion, filter.violatedControl)) return sql`false`;
   const tags = tagsOfFilter(filter);
   const period = sql<boolean>`standing = ${filter.standing ?? 'COUNTED'} and began_at between ${from}::timestamptz and ${to}::timestamptz`;
   const conditions = compact([
     period,
+    filter.id != null && sql`id = ${filter.id}`,
     tags.length > 0 && sql`tags @> ${textArray(tags)}`,
     filter.party &&
       sql`tags && ${textArray(filter.party.flatMap((actor) => tagsOfFilter({ actor })))} and actors <@ ${textArray(filter.party)}`,

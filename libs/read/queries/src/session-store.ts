@@ -1,5 +1,5 @@
 import { uniq, uniqBy } from 'es-toolkit';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import {
   backtestAnswer,
   distributionAnswer,
@@ -21,7 +21,7 @@ import {
   type SessionReplay,
 } from '#lib/domain/policy';
 import { readRegistry } from '#lib/read/projections';
-import { integerArray, textArray, type Database, type Ledger } from '#lib/write/ledger';
+import { countRows, integerArray, keyset, textArray, type Database, type Ledger, type Seek } from '#lib/write/ledger';
 import { canMatch } from './filters.js';
 import { boundsOf, sessionCondition, type Period, type SessionFilter } from './session-filter.js';
 
@@ -62,26 +62,17 @@ export class SessionStore {
     return rows.map(answerOf);
   }
 
-  async list(filter: SessionFilter, after: string | null, limit: number): Promise<SessionAnswer[]> {
-    const { rows } = await sql<{ session: string }>`
-      select session from read_models.sessions where ${sessionCondition(filter)} and id > ${after ?? ''}
-      order by id limit ${limit}`.execute(this.db);
-    return rows.map(answerOf);
+  async list(filter: SessionFilter, after: string | null, limit: number, reverse = false): Promise<SessionAnswer[]> {
+    return this.page(filter, keyset(['id'], 'asc', { after: after === null ? null : [after], reverse, limit }));
   }
 
-  /** By when they began. `after` is that time and the id. */
-  async newest(filter: SessionFilter, after: [string, string] | null, limit: number): Promise<SessionAnswer[]> {
-    const { rows } = await sql<{ session: string }>`
-      select session from read_models.sessions
-      where ${sessionCondition(filter)} and ${after ? sql`(began_at, id) < (${after[0]}::timestamptz, ${after[1]})` : sql`true`}
-      order by began_at desc, id desc limit ${limit}`.execute(this.db);
-    return rows.map(answerOf);
+  /** By when they began. A key is that time and the id. */
+  newest(filter: SessionFilter, seek: Seek<[string, string]>): Promise<SessionAnswer[]> {
+    return this.page(filter, keyset(['began_at', 'id'], 'desc', seek));
   }
 
-  async count(filter: SessionFilter): Promise<number> {
-    const { rows } = await sql<{ count: number }>`
-      select count(*) from read_models.sessions where ${sessionCondition(filter)}`.execute(this.db);
-    return rows[0]?.count ?? 0;
+  count(filter: SessionFilter): Promise<number> {
+    return countRows(this.db, sql`read_models.sessions where ${sessionCondition(filter)}`);
   }
 
   /** The turns of each range, in order. */
@@ -154,6 +145,12 @@ export class SessionStore {
       where count <> 0 and ${after ? sql`(day, actor, version) > (${sql.join(after)})` : sql`true`}
       group by 1, 2, 3 order by 1, 2, 3 limit ${limit}`.execute(this.db);
     return rows.map(({ day, actor, version, counts }) => distributionAnswer([day, actor, version], counts));
+  }
+
+  private async page(filter: SessionFilter, page: RawBuilder<boolean>): Promise<SessionAnswer[]> {
+    const { rows } = await sql<{ session: string }>`
+      select session from read_models.sessions where ${sessionCondition(filter)} and ${page}`.execute(this.db);
+    return rows.map(answerOf);
   }
 
   /** Gives `use` each session's stream, which is empty for an unknown one. Only a few streams are held at a time. */

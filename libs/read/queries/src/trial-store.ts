@@ -1,4 +1,5 @@
-import { sql } from 'kysely';
+import { clamp } from 'es-toolkit';
+import { sql, type RawBuilder } from 'kysely';
 import { failureCaveats, latestCells } from '#lib/domain/answers';
 import type { AppliedProfile } from '#lib/domain/campaigns';
 import { canonicalJson, isName, listOf, ProbativeError, releaseOfRef } from '#lib/domain/events';
@@ -13,8 +14,8 @@ import {
   type Placed,
 } from '#lib/domain/trials';
 import { StoredEvidence, trialTables } from '#lib/read/projections';
-import type { Database, Ledger } from '#lib/write/ledger';
-import { allEqual, isAnyOf } from './filters.js';
+import { countRows, keyset, type Database, type Ledger, type Seek } from '#lib/write/ledger';
+import { allEqual, canMatch, isAnyOf } from './filters.js';
 
 /** Where an evaluation stands in the order of time. */
 export type EvaluationKey = [rankedAt: string, receivedAt: string, id: string];
@@ -23,14 +24,25 @@ export interface ReleaseScore extends Placed {
   release: string;
 }
 
+export interface EvaluationFilter {
+  release?: string | null;
+  asOf?: string;
+}
+
 const MAX_HISTORY = 200;
+
+function matching({ release, asOf }: EvaluationFilter): RawBuilder<unknown> {
+  const filed = release == null ? sql`true` : sql`releases @> ${[releaseOfRef(release)]}::text[]`;
+  return sql`read_models.evaluations
+    where ${canMatch(release) ? filed : sql`false`} and ${asOf ? sql`ranked_at <= ${asOf}` : sql`true`}`;
+}
 
 /** Reads evaluations, their tasks, and releases' checks. */
 export class TrialStore {
   private readonly tables: ReturnType<typeof trialTables>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly ledger: Ledger,
   ) {
     this.tables = trialTables(db);
@@ -46,20 +58,14 @@ export class TrialStore {
   }
 
   /** Newest first. */
-  async page(
-    { release, asOf }: { release?: string | null; asOf?: string },
-    after: EvaluationKey | null,
-    limit: number,
-  ): Promise<Evaluation[]> {
-    if (release != null && !isName(release)) return [];
-    const found = await this.evidence(asOf).evaluations((query) =>
-      query
-        .where(release == null ? sql<boolean>`true` : sql<boolean>`releases @> array[${releaseOfRef(release)}]::text[]`)
-        .where(after ? sql<boolean>`(ranked_at, received_at, id) < (${sql.join(after)})` : sql<boolean>`true`)
-        .orderBy(sql`ranked_at desc, received_at desc, id desc`)
-        .limit(limit),
-    );
-    return this.withFailures(found);
+  async page(filter: EvaluationFilter, seek: Seek<EvaluationKey>): Promise<Evaluation[]> {
+    const page = keyset(['ranked_at', 'received_at', 'id'], 'desc', seek);
+    const { rows } = await sql<{ answer: string }>`select answer from ${matching(filter)} and ${page}`.execute(this.db);
+    return this.withFailures(rows.map(({ answer }) => JSON.parse(answer) as Evaluation));
+  }
+
+  count(filter: EvaluationFilter): Promise<number> {
+    return countRows(this.db, matching(filter));
   }
 
   /** Each of a release's cells, from its latest evaluation that counts. */
@@ -85,7 +91,7 @@ export class TrialStore {
   }
 
   /** The cell of each release's latest evaluation that has one, oldest first. Of a long history, only its end. */
-  async history(suite: string, subject?: string | null): Promise<ReleaseScore[]> {
+  async history(suite: string, subject?: string | null, last?: number | null): Promise<ReleaseScore[]> {
     const rows = await this.tables
       .selectFrom((outer) =>
         outer
@@ -101,7 +107,7 @@ export class TrialStore {
       )
       .selectAll()
       .orderBy(sql`ranked_at desc, received_at desc, id desc, release desc, subject desc`)
-      .limit(MAX_HISTORY)
+      .limit(clamp(last ?? MAX_HISTORY, 0, MAX_HISTORY))
       .execute();
     const evaluations = new Map((await this.byId(rows.map(({ id }) => id))).map((each) => [each.id, each]));
     return rows.toReversed().flatMap(({ release, subject, id }) => {

@@ -123,7 +123,7 @@ async function expectRowsToMatchFold(prefix, asOf) {
   }
 
   const ids = [...new Set([...known, ...evidence.map(releaseOf)])].filter((id) => id.startsWith(prefix)).sort();
-  const listed = (await releases.page(prefix, 10)).filter(({ id }) => id.startsWith(prefix));
+  const listed = (await releases.byId([...(await releases.dates()).keys()])).filter(({ id }) => id.startsWith(prefix));
   expect(listed.map(({ id }) => id)).toEqual(ids);
   for (const release of listed) {
     const { id } = release;
@@ -161,7 +161,9 @@ async function expectRowsToMatchFold(prefix, asOf) {
     for (const { occurrences, ...problem } of problems) {
       const finding = stored.find(({ fingerprint }) => fingerprint === problem.fingerprint);
       expect(finding).toMatchObject(problem);
-      expect(new Set(await findings.occurrences(finding, null, 100))).toEqual(new Set(occurrences));
+      expect(new Set(await findings.occurrences(finding, { after: null, reverse: false, limit: 100 }))).toEqual(
+        new Set(occurrences),
+      );
     }
     for (const item of [...stored, ...own.flatMap(domain.caveatsOf)]) shown.add(item.rule ?? item.code);
   }

@@ -22,7 +22,7 @@ export interface BodyLimits extends BatchLimits {
 }
 
 const BATCH_DRAFTS = 2000;
-const MAX_FORM_BYTES = 8 * 1024 * 1024;
+export const MAX_FORM_BYTES = 8 * 1024 * 1024;
 const MAX_FORM_FILES = 200;
 
 type Upload = InputFile & ResultInput & { named: true };
@@ -49,11 +49,14 @@ async function filesOfForm(body: Buffer, contentType: string): Promise<Upload[]>
   return Promise.all(files.map(async (file) => upload(printable(file.name), Buffer.from(await file.arrayBuffer()))));
 }
 
-/** A form holds files of results, or else CSV tables of calls. */
+const JSON_NAME = /\.(json|jsonl|ndjson)(\.gz)?$/i;
+
+/** A form holds files of results and of JSON, or else CSV tables of calls. */
 async function inputsOfForm(files: Upload[], hints: Hints): Promise<ResultInput[]> {
   const { others, samplesOf } = await groupLmEvalFiles(files);
   const kinds = await Promise.all(others.map((file) => kindOfResults(file, hints)));
-  const tables = kinds.some(Boolean) ? null : await findCallTables(files);
+  const isJson = files.length > 0 && files.every(({ path }) => JSON_NAME.test(path));
+  const tables = isJson || kinds.some(Boolean) ? null : await findCallTables(files);
   if (!tables || (files.length === 1 && tables.others.length === 1))
     return others.map((file) => ({ ...file, samples: samplesOf.get(file) }));
   const [unpaired] = tables.unpaired;

@@ -105,3 +105,9 @@ export function reportsOf(evidence: CampaignEvidence, profile: Profile): Report[
     })
     .sort((a, b) => compareNaturally(a.scenario, b.scenario) || compareNaturally(a.writtenId, b.writtenId));
 }
+
+/** A harness may give its reasons one by one, and again in one sentence. */
+export function distinctReasons(reasons: string[]): string[] {
+  const [last, others] = [reasons.at(-1) ?? '', reasons.slice(0, -1)];
+  return last === others.join('; ') ? others : reasons;
+}

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import {
   caveatOf,
   checkOverallPass,
+  distinctReasons,
   isGoodResult,
   reportFor,
   slotOf,
@@ -22,7 +23,7 @@ const roleOf = (campaign: CampaignView): MatrixSlot['role'] | undefined =>
   slotOf(campaign, campaign.profile.rules)?.role;
 
 function reasonsOf({ reasons }: Report): string {
-  const text = reasons.join('; ').trim();
+  const text = distinctReasons(reasons).join('; ').trim();
   if (text === '') return 'Its report gives no reason.';
   return `Its report says: ${text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED).toWellFormed()}…` : text}`;
 }

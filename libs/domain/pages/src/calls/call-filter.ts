@@ -4,6 +4,7 @@ import { oneOf } from '../frame/page.js';
 
 /** Each count of the rates has the list that holds exactly its calls. */
 export const CALL_LISTS = {
+  violating: { label: 'With any violation', filter: { violating: true } },
   judged: { label: 'Judged: read in full', filter: { fullyRead: true } },
   violated: { label: 'Judged, and violated', filter: { fullyRead: true, violating: true } },
   'violated-as-reviewed': {

@@ -1,63 +1,19 @@
-import { uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
-import { ProbativeError } from '#lib/domain/events';
-import { allNodes, gql } from '#lib/domain/graphql';
-import { CONTROLS } from '#lib/domain/policy';
+import { countOf, whole } from '#lib/domain/events';
 import { withQuery } from '../frame/links.js';
 import { oneOf, type Page, type PageRequest } from '../frame/page.js';
+import { NothingStored } from '../import/import-page.js';
+import { Filters, unlessRefused } from '../parts/filters.js';
 import { Choice, Field } from '../parts/forms.js';
 import { Notice, Section } from '../parts/layout.js';
-import { policyNames } from '../policy/policy-names.js';
-import { NO_ACTOR } from '../text/calls.js';
-import { CALL_LIST_NAMES, CALL_LISTS, callParamsOf, UNNAMED_ACTOR, type CallParams } from './call-filter.js';
+import { percent } from '../parts/values.js';
+import { ActorChoice, callChoices, chosenActor, type CallChoices } from './call-choices.js';
+import { CALL_LIST_NAMES, CALL_LISTS, callParamsOf, type CallParams } from './call-filter.js';
 import { callList } from './call-list.js';
 import { RatesMeaning, RatesView } from './rates-view.js';
-import { readRates } from './read-rates.js';
-
-const GROUPS = gql(`query ($period: RatePeriod, $byActor: Boolean, $after: String) {
-  page: callRates(period: $period, byActor: $byActor, after: $after) {
-    nodes { period actor controls { control } } pageInfo { hasNextPage endCursor } } }`);
+import { readRates, type RateGroups } from './read-rates.js';
 
 const LINKED_MONTHS = 12;
-
-export function NoCalls(): VNode {
-  return (
-    <Notice title="No session is stored yet.">
-      <p>
-        Import finished calls, or another system's events, with <code>probative import FOLDER</code>. Send live turns to{' '}
-        <code>POST /v1/decisions</code>. <code>probative serve --demo</code> loads synthetic calls.
-      </p>
-    </Notice>
-  );
-}
-
-/** What the filters offer: all that any stored call has. */
-async function choicesOf({
-  query,
-}: PageRequest): Promise<Record<'months' | 'actors' | 'controls' | 'versions', string[]>> {
-  const months = await allNodes(query, GROUPS, { period: 'MONTH' as const });
-  return {
-    months: months.flatMap(({ period }) => period ?? []),
-    actors: (await allNodes(query, GROUPS, { byActor: true })).map(({ actor }) => actor ?? UNNAMED_ACTOR),
-    controls: uniq([...CONTROLS, ...months.flatMap(({ controls }) => controls.map(({ control }) => control))]),
-    versions: await policyNames(query),
-  };
-}
-
-/** A bad filter is shown beside its form, which keeps what was typed. */
-async function unlessRefused(draw: () => Promise<VNode>): Promise<{ view: VNode; isRefused: boolean }> {
-  try {
-    return { view: await draw(), isRefused: false };
-  } catch (error) {
-    if (!(error instanceof ProbativeError && error.code === 'BAD_INPUT')) throw error;
-    const view = (
-      <Notice tone="bad" title="This filter cannot be used.">
-        <p>{error.message}</p>
-      </Notice>
-    );
-    return { view, isRefused: true };
-  }
-}
 
 function Months({ months, params }: { months: string[]; params: CallParams }): VNode {
   const periods = [
@@ -76,86 +32,97 @@ function Months({ months, params }: { months: string[]; params: CallParams }): V
   );
 }
 
-const kept = (params: CallParams): VNode[] =>
-  Object.entries(params).flatMap(([name, value]) => (value ? <input type="hidden" name={name} value={value} /> : []));
-
 function periodName({ from, to }: CallParams): string {
   if (from === to) return `in ${from ?? ''}`;
   return [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
+}
+
+function Conclusion({ total, byActor, params }: RateGroups & { params: CallParams }): VNode | null {
+  const [rates] = [...total, ...byActor];
+  if (!rates || rates.rateAsReviewed === null) return null;
+  const { violatedAsReviewed: violated, judged, rateAsReviewed: rate, notFullyRead, rejected } = rates;
+  const title = `${whole(violated)} of ${countOf(judged, 'judged call')} violated a control, as reviewed (${percent(rate)}).`;
+  const list = withQuery('/calls', { ...params, show: 'violated-as-reviewed', control: null, version: null });
+  return (
+    <Notice tone={violated > 0 ? 'bad' : notFullyRead + rejected > 0 ? 'warn' : 'good'} title={title}>
+      {notFullyRead + rejected > 0 && <p>{whole(notFullyRead + rejected)} more could not be judged.</p>}
+      {violated > 0 && (
+        <p class="actions">
+          <a href={`${list}#calls`}>List the calls that violated</a>
+        </p>
+      )}
+    </Notice>
+  );
+}
+
+async function ratesAndCalls(request: PageRequest, given: CallParams, choices: CallChoices): Promise<VNode> {
+  const params = { ...given, actor: chosenActor(choices.actors, given.actor) };
+  const { from, to, actor, show, control, version } = params;
+  const groups = await readRates(request.query, params);
+  const list = await unlessRefused(() =>
+    callList(request, { ...params, control: oneOf(choices.controls, control), version: version?.trim() }),
+  );
+  const nameOf = (name: string): string =>
+    Object.entries(CALL_LISTS).find(([known]) => known === name)?.[1].label ?? name;
+  return (
+    <>
+      <Conclusion {...groups} params={params} />
+      <Section title={`Rates ${periodName(params)}`} id="rates">
+        <RatesView {...groups} from={from} to={to} />
+        <RatesMeaning />
+        <p class="actions">
+          <a href={withQuery('/rates.csv', { from, to, actor })}>Download the rates as CSV</a>
+        </p>
+      </Section>
+      <Section title={`Calls ${periodName(params)}`} id="calls">
+        <Filters request={request} kept={{ from, to, actor }} anchor="calls">
+          <Choice
+            label="Which calls"
+            name="show"
+            value={show}
+            options={CALL_LIST_NAMES}
+            blank="All but the rejected and withdrawn"
+            nameOf={nameOf}
+          />
+          <Choice
+            label="With a violation of"
+            name="control"
+            value={control}
+            options={choices.controls}
+            blank="Any, or none"
+          />
+          {choices.versions.length > 0 && (
+            <Choice label="Policy version" name="version" value={version} options={choices.versions} blank="Any" />
+          )}
+        </Filters>
+        {list}
+      </Section>
+    </>
+  );
 }
 
 export const callsPage: Page = {
   path: '/calls',
   section: 'Calls',
   async show(request) {
-    const { months, actors, controls, versions } = await choicesOf(request);
-    if (months.length === 0) return { title: 'Calls', body: <NoCalls /> };
+    const choices = await callChoices(request);
+    const { months, actors } = choices;
+    if (months.length === 0) return { title: 'Calls', body: <NothingStored what="call" /> };
     const given = callParamsOf(request.params);
+    const own = request.visit.viewer.actors;
     const [first, last] = [given.from?.trim() || undefined, given.to?.trim() || undefined];
     const [from, to] = (first ?? last) ? [first, last] : [months.at(-1), months.at(-1)];
-    const params = { ...given, from, to };
+    const params = { ...given, from, to, actor: given.actor ?? own?.[0] };
     const { actor, show, control, version } = params;
-
-    const rates = await unlessRefused(async () => {
-      if (actor !== undefined && !actors.includes(actor))
-        throw new ProbativeError('BAD_INPUT', `No call has the actor "${actor}".`);
-      const groups = await readRates(request.query, params);
-      return (
-        <Section title={`Rates ${periodName(params)}`}>
-          <RatesView {...groups} from={from} to={to} />
-          <RatesMeaning />
-          <p class="pager">
-            <a href={withQuery('/rates.csv', { from, to, actor })}>Download the rates as CSV</a>
-          </p>
-        </Section>
-      );
-    });
-    const list =
-      !rates.isRefused &&
-      (await unlessRefused(() => callList(request, { ...params, control: oneOf(controls, control) })));
     const body = (
       <>
-        <form class="fields" action="/calls">
-          <Field label="From (UTC month or day)" name="from" value={from} />
-          <Field label="To, included" name="to" value={to} />
-          <Choice
-            label="Actor"
-            name="actor"
-            value={actor}
-            options={actors}
-            blank="All actors"
-            nameOf={(id) => (id === UNNAMED_ACTOR ? `(${NO_ACTOR})` : id)}
-          />
-          {kept({ show, control, version })}
-          <button>Show</button>
-        </form>
+        <Filters request={request} kept={{ show, control, version }} button="Show">
+          <Field label="From (UTC day, month)" name="from" value={from} short />
+          <Field label="To, included" name="to" value={to} short />
+          <ActorChoice actors={actors} value={actor} needsOne={own !== undefined} />
+        </Filters>
         <Months months={months} params={params} />
-        {rates.view}
-        {list && (
-          <Section title={`Calls ${periodName(params)}`} id="calls">
-            <form class="fields" action="/calls#calls">
-              {kept({ from, to, actor })}
-              <Choice
-                label="Which calls"
-                name="show"
-                value={show}
-                options={CALL_LIST_NAMES}
-                blank="All but the rejected and withdrawn"
-                nameOf={(name) => Object.entries(CALL_LISTS).find(([known]) => known === name)?.[1].label ?? name}
-              />
-              <Choice
-                label="With a violation of"
-                name="control"
-                value={control}
-                options={controls}
-                blank="Any, or none"
-              />
-              <Choice label="Policy version" name="version" value={version} options={versions} blank="Any" />
-              <button>Filter</button>
-            </form>
-            {list.view}
-          </Section>
-        )}
+        {await unlessRefused(() => ratesAndCalls(request, params, choices))}
       </>
     );
     return { title: 'Calls', body };

@@ -2,53 +2,52 @@ import type { VNode } from 'preact';
 import { ProbativeError } from '#lib/domain/events';
 import { REVIEW_MUTATION, RULING_MUTATION, type CallData, type ReviewData } from '#lib/domain/graphql';
 import { CONTROLS, REVIEW_KINDS, type ReviewKind } from '#lib/domain/policy';
-import { consoleAddress, withQuery } from '../frame/links.js';
-import { oneOf, type Form } from '../frame/page.js';
-import { Choice, Field, ReasonFields, reasonIn } from '../parts/forms.js';
+import { oneOf, type Form, type Outcome } from '../frame/page.js';
+import { useVisit } from '../frame/visit.js';
+import { Allowed, Choice, Field, PostForm, ReasonFields, reasonIn } from '../parts/forms.js';
 import { Section } from '../parts/layout.js';
+import { words } from '../parts/values.js';
 
 function ReviewForm(props: { id: string; kind: ReviewKind; controls: readonly string[]; action: string }): VNode {
   return (
     <Section title={props.action}>
-      {' '}
-      <form class="fields" method="post" action="/review" aria-label={props.action}>
-        <input type="hidden" name="id" value={props.id} />
-        <input type="hidden" name="kind" value={props.kind} />
+      <PostForm action={reviewForm} name={props.action} hidden={{ id: props.id, kind: props.kind }}>
         <Choice label="Control" name="control" options={props.controls} blank="Choose" required />
         <Field label="Turn (empty: the whole call)" name="turn" />
         <ReasonFields ofCall />
         <button>{props.action}</button>
-      </form>
+      </PostForm>
     </Section>
   );
 }
 
 export function ReviewForms({ id, reviewedControls }: CallData): VNode {
   return (
-    <>
+    <Allowed scope={reviewForm.scope}>
       {reviewedControls.length > 0 && (
         <ReviewForm id={id} kind="DISPUTE" controls={reviewedControls} action="Dispute a violation" />
       )}
       <ReviewForm id={id} kind="ADDITION" controls={CONTROLS} action="Add a missed violation" />
-    </>
+    </Allowed>
   );
 }
 
-export function RulingForm({ review, back }: { review: ReviewData; back: 'call' | 'queue' }): VNode {
+export function RulingForm({ review }: { review: ReviewData }): VNode {
+  const isOwn = useVisit()?.viewer.name === review.submitter;
   return (
-    <form class="fields" method="post" action="/ruling">
-      <input type="hidden" name="review" value={review.eventId} />
-      <input type="hidden" name="back" value={back} />
+    <PostForm action={rulingForm} name={`Rule on review ${review.eventId}`} hidden={{ review: review.eventId }}>
       {/* Enter in a field presses the first button, and must not approve. */}
       <button disabled hidden />
       <ReasonFields ofCall optional />
-      <button name="ruling" value="approve">
-        Approve
-      </button>
+      {!isOwn && (
+        <button name="ruling" value="approve">
+          Approve
+        </button>
+      )}
       <button name="ruling" value="decline">
-        Decline
+        {isOwn ? 'Take it back' : 'Decline'}
       </button>
-    </form>
+    </PostForm>
   );
 }
 
@@ -65,12 +64,13 @@ function chosen<Value extends string>(choices: Value[], fields: URLSearchParams,
   throw new ProbativeError('BAD_INPUT', `The ${name} must be one of ${choices.join(', ')}.`);
 }
 
-const reviewsOfCall = (id: string): string => `${consoleAddress({ page: 'session', id })}#reviews`;
+const confirmed = ({ kind, control, sessionId, status }: ReviewData): Outcome => ({
+  done: `The ${words(kind)} of ${control} in ${sessionId} ${status === 'PENDING' ? 'awaits approval' : status === 'UNAPPROVED' ? 'counts, with no approval' : `is ${words(status)}`}.`,
+});
 
 export const reviewForm: Form = {
   path: '/review',
   scope: 'triage',
-  refused: 'The review was not recorded',
   async submit(query, fields) {
     const { review } = await query(REVIEW_MUTATION, {
       sessionId: fields.get('id') ?? '',
@@ -79,14 +79,13 @@ export const reviewForm: Form = {
       turn: turnIn(fields),
       ...reasonIn(fields),
     });
-    return reviewsOfCall(review.sessionId);
+    return confirmed(review);
   },
 };
 
 export const rulingForm: Form = {
   path: '/ruling',
   scope: 'triage',
-  refused: 'Your ruling was not recorded',
   async submit(query, fields) {
     const { reason, author } = reasonIn(fields);
     const { review } = await query(RULING_MUTATION, {
@@ -95,8 +94,6 @@ export const rulingForm: Form = {
       reason: reason.trim() || null,
       author,
     });
-    return fields.get('back') === 'call'
-      ? reviewsOfCall(review.sessionId)
-      : withQuery('/reviews', { call: review.sessionId, ruled: review.eventId });
+    return confirmed(review);
   },
 };

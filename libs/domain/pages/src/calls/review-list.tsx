@@ -27,7 +27,7 @@ export function Act({ verb, act }: { verb: string; act: ActData }): VNode {
 
 interface Props {
   reviews: ReviewData[];
-  empty: string;
+  empty?: string;
   /** What a review is about: its call, or its turns. */
   where: (review: ReviewData) => ComponentChildren;
   /** Shown under one that awaits approval. */
@@ -37,7 +37,7 @@ interface Props {
 export function ReviewList({ reviews, empty, where, ruling }: Props): VNode {
   if (reviews.length === 0) return <p class="none">{empty}</p>;
   return (
-    <ol class="timeline" aria-label="Reviews, oldest first">
+    <ol class="timeline" aria-label="Reviews">
       {reviews.map((review) => (
         <li>
           <p>

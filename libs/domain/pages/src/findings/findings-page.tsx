@@ -1,21 +1,33 @@
+import { pick } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { countOf, whole } from '#lib/domain/events';
-import { FINDING_CLASSES, FINDING_SEVERITIES, FINDING_SOURCES, FINDING_STATUSES } from '#lib/domain/findings';
-import { allNodes, FINDINGS_QUERY, FUNNEL_QUERY, gql, type FindingData, type FunnelData } from '#lib/domain/graphql';
-import { To, withQuery } from '../frame/links.js';
-import { nextPage, oneOf, type Page } from '../frame/page.js';
-import { Badge } from '../parts/badge.js';
-import { Choice } from '../parts/forms.js';
-import { NextPage } from '../parts/layout.js';
-import { Table } from '../parts/table.js';
-import { None, words } from '../parts/values.js';
-import { IssueLink } from './issue-link.js';
-import { TriageFields } from './triage-form.js';
+import {
+  FINDING_CLASSES,
+  FINDING_SEVERITIES,
+  FINDING_SOURCES,
+  FINDING_STATUSES,
+  type FindingStatus,
+} from '#lib/domain/findings';
+import { FUNNEL_QUERY, type FunnelData } from '#lib/domain/graphql';
+import { withQuery } from '../frame/links.js';
+import { oneOf, type Page, type PageRequest } from '../frame/page.js';
+import { may } from '../frame/visit.js';
+import { Filters, unlessRefused } from '../parts/filters.js';
+import { Choice, PostForm } from '../parts/forms.js';
+import { FROM_NEWEST, Listed, readList } from '../parts/lists.js';
+import { words } from '../parts/values.js';
+import { chosenRelease, releaseChoice } from '../verdicts/release-choice.js';
+import { FindingTable, LISTED_FINDINGS, NOT_RESOLVED } from './finding-table.js';
+import { TriageFields, triageForm } from './triage-form.js';
 
-type Filter = Partial<Record<'release' | 'source' | 'severity' | 'class' | 'status', string>>;
+const FILTERS = ['release', 'source', 'severity', 'class', 'status'] as const;
+type Filter = Partial<Record<(typeof FILTERS)[number], string>>;
 
-const RELEASE_IDS = gql(`query ($after: String) {
-  page: releases(after: $after) { nodes { id } pageInfo { hasNextPage endCursor } } }`);
+const STATUSES = [NOT_RESOLVED, ...FINDING_STATUSES] as const;
+const SORTS = { ...FROM_NEWEST, gravest: { label: 'unresolved and gravest first', reverse: false } };
+
+const statusesOf = (status: (typeof STATUSES)[number]): FindingStatus[] =>
+  status === NOT_RESOLVED ? ['OPEN', 'REGRESSED'] : [status];
 
 function Counts({ funnel, filter }: { funnel: FunnelData; filter: Filter }): VNode {
   const groups = {
@@ -24,8 +36,8 @@ function Counts({ funnel, filter }: { funnel: FunnelData; filter: Filter }): VNo
     class: funnel.byClass.map((row) => ({ value: row.class, count: row.count })),
   };
   return (
-    <p>
-      {countOf(funnel.findings, 'finding')} from {countOf(funnel.occurrences, 'occurrence')}.
+    <p class="faint">
+      {countOf(funnel.occurrences, 'occurrence')} in all.
       {Object.entries(groups).map(([name, counts]) => (
         <>
           {' '}
@@ -45,11 +57,60 @@ function Counts({ funnel, filter }: { funnel: FunnelData; filter: Filter }): VNo
   );
 }
 
-function Summary({ finding: { fingerprint, title, status, latest } }: { finding: FindingData }): VNode {
+/** "Open" is also what people call a finding that came back, so its list says that it leaves those out. */
+function Regressed({ funnel, filter }: { funnel: FunnelData; filter: Filter }): VNode | null {
+  if (funnel.findings === 0) return null;
+  return (
+    <p>
+      <strong>{whole(funnel.findings)} more came back after a resolve.</strong>{' '}
+      <a href={withQuery('/findings', { ...filter, status: NOT_RESOLVED })}>List all that are not resolved</a>
+    </p>
+  );
+}
+
+async function findingList(request: PageRequest): Promise<VNode> {
+  const { query, params, visit } = request;
+  const [severity, given, status] = [
+    oneOf(FINDING_SEVERITIES, params.severity),
+    oneOf(FINDING_CLASSES, params.class),
+    oneOf(STATUSES, params.status),
+  ];
+  const variables = {
+    release: await chosenRelease(request),
+    source: oneOf(FINDING_SOURCES, params.source),
+    severity: severity && [severity],
+    class: given && [given],
+    status: status && statusesOf(status),
+  };
+  const isBound = visit.viewer.actors !== undefined;
+  const list = await readList(
+    request,
+    { noun: 'finding', sorts: SORTS },
+    async (place, sort) =>
+      (await query(LISTED_FINDINGS, { ...variables, ...place, isBound, newestFirst: sort !== 'gravest' })).findings,
+  );
+  const filter = pick(params, FILTERS);
+  const regressed =
+    status === 'OPEN' && (await query(FUNNEL_QUERY, { ...variables, status: ['REGRESSED'] })).findingFunnel;
+  const { findingFunnel: funnel } = await query(FUNNEL_QUERY, variables);
+  const isFiltered = Object.keys(filter).length > 0;
   return (
     <>
-      <To place={{ page: 'finding', fingerprint }}>{title}</To>
-      {status !== 'RESOLVED' && <div class="faint excerpt">{latest.message}</div>}
+      {regressed && <Regressed funnel={regressed} filter={filter} />}
+      <Listed
+        list={list}
+        empty={isFiltered ? 'No finding matches this filter.' : 'No stored evidence shows a problem.'}
+      >
+        <Counts funnel={funnel} filter={filter} />
+        {may(visit, triageForm.scope) ? (
+          <PostForm action={triageForm} name="Triage the ticked" plain>
+            <FindingTable findings={list.nodes} ticks />
+            <TriageFields action="Triage the ticked" findings={list.nodes} />
+          </PostForm>
+        ) : (
+          <FindingTable findings={list.nodes} />
+        )}
+      </Listed>
     </>
   );
 }
@@ -58,69 +119,40 @@ export const findingsPage: Page = {
   path: '/findings',
   section: 'Findings',
   async show(request) {
-    const { query, params } = request;
-    const filter = {
-      release: params.release,
-      source: oneOf(FINDING_SOURCES, params.source),
-      severity: oneOf(FINDING_SEVERITIES, params.severity),
-      class: oneOf(FINDING_CLASSES, params.class),
-      status: oneOf(FINDING_STATUSES, params.status),
-    };
-    const { severity, class: given, status } = filter;
-    const variables = {
-      ...filter,
-      severity: severity && [severity],
-      class: given && [given],
-      status: status && [status],
-    };
-    const releases = (await allNodes(query, RELEASE_IDS, {})).map(({ id }) => id);
-    const { page } = await query(FINDINGS_QUERY, { ...variables, after: params.after });
-    const { findingFunnel: funnel } = await query(FUNNEL_QUERY, variables);
-    const findings = page.nodes;
-    const filtered = Object.values(filter).some(Boolean);
+    const { params, visit } = request;
     const body = (
       <>
-        <form class="fields" action="/findings">
-          <Choice label="Release" name="release" value={filter.release} options={releases} blank="Any" />
-          <Choice label="From" name="source" value={filter.source} options={FINDING_SOURCES} blank="Any" />
-          <Choice label="Severity" name="severity" value={filter.severity} options={FINDING_SEVERITIES} blank="Any" />
-          <Choice label="Status" name="status" value={filter.status} options={FINDING_STATUSES} blank="Any" />
-          <Choice label="Class" name="class" value={filter.class} options={FINDING_CLASSES} blank="Any" />
-          <button>Filter</button>
-        </form>
-        {funnel.findings > 0 && <Counts funnel={funnel} filter={filter} />}
-        <form method="post" action="/triage">
-          <input type="hidden" name="list" value={withQuery('', filter)} />
-          <Table
-            label="Findings"
-            rows={findings}
-            empty={filtered ? 'No finding matches this filter.' : 'No stored evidence shows a problem.'}
-            columns={[
-              { name: 'Finding', kind: 'prose', cell: (finding) => <Summary finding={finding} /> },
-              { name: 'Severity', cell: ({ severity }) => <Badge value={severity} /> },
-              { name: 'Status', cell: ({ status }) => <Badge value={status} /> },
-              {
-                name: 'Class and issue',
-                kind: 'nowrap',
-                cell: (finding) => [words(finding.class), <IssueLink sync={finding.sync} />],
-              },
-              { name: 'Seen', kind: 'number', cell: ({ occurrenceCount }) => whole(occurrenceCount) },
-              {
-                name: 'Last seen',
-                kind: 'nowrap',
-                cell: ({ latest }) => latest.at?.slice(0, 10) ?? <None>unknown</None>,
-              },
-              {
-                name: 'Triage',
-                cell: ({ fingerprint, title }) => (
-                  <input type="checkbox" name="fingerprint" value={fingerprint} aria-label={`Select: ${title}`} />
-                ),
-              },
-            ]}
+        <Filters request={request}>
+          <Choice label="Status" name="status" value={params.status} options={STATUSES} blank="Any" nameOf={words} />
+          <Choice
+            label="Severity"
+            name="severity"
+            value={params.severity}
+            options={FINDING_SEVERITIES}
+            blank="Any"
+            nameOf={words}
           />
-          <NextPage href={nextPage(request, page)} />
-          {findings.length > 0 && <TriageFields action="Triage the ticked" findings={findings} />}
-        </form>
+          {!visit.viewer.actors && [
+            await releaseChoice(request),
+            <Choice
+              label="From"
+              name="source"
+              value={params.source}
+              options={FINDING_SOURCES}
+              blank="Any"
+              nameOf={words}
+            />,
+          ]}
+          <Choice
+            label="Class"
+            name="class"
+            value={params.class}
+            options={FINDING_CLASSES}
+            blank="Any"
+            nameOf={words}
+          />
+        </Filters>
+        {await unlessRefused(() => findingList(request))}
       </>
     );
     return { title: 'Findings', body };

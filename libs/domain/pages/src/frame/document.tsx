@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { sha256 } from '#lib/domain/events';
 import { ChartLibrary, loadChartLibrary } from '../parts/chart.js';
+import { Anchors } from '../parts/layout.js';
 import { Addresses, type AddressOf } from './links.js';
 import { STYLE } from './style.js';
 
@@ -23,7 +24,9 @@ export async function renderDocument(title: string, body: ComponentChildren, add
       </head>
       <body>
         <Addresses.Provider value={addressOf}>
-          <ChartLibrary.Provider value={charts}>{body}</ChartLibrary.Provider>
+          <Anchors.Provider value={new Map()}>
+            <ChartLibrary.Provider value={charts}>{body}</ChartLibrary.Provider>
+          </Anchors.Provider>
         </Addresses.Provider>
       </body>
     </html>,

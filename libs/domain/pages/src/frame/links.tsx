@@ -5,17 +5,24 @@ type NamedPage = 'release' | 'campaign' | 'evaluation' | 'session' | 'event';
 
 type Names<Name extends string> = Record<Name, string>;
 
+type CellNames = Record<'framework' | 'transport', string | null>;
+
 /** The pages that a view can lead to, with what each needs. Ids go in the query, where ".." and "/" stay text. */
 export type Place =
   | { page: NamedPage; id: string }
   | { page: 'cell'; campaign: string; scenario: string; arm: string }
   | { page: 'run'; campaign: string; scenario: string; arm: string; index: number }
   | { page: 'turn'; campaign: string; scenario: string; arm: string; index: number; id: string }
-  | { page: 'history'; release: string }
+  | { page: 'session'; id: string; turn: number; version?: string }
+  | ({ page: 'runs'; campaign: string } & Partial<
+      Names<'scenario' | 'arm' | 'ended' | 'safety' | 'reason' | 'counted'>
+    >)
+  | ({ page: 'history'; release: string; scenario?: string } & Partial<CellNames>)
+  | ({ page: 'campaigns'; release?: string } & Partial<CellNames>)
   | { page: 'compare'; id: string; base?: string }
   | ({ page: 'calls' } & Partial<Names<'from' | 'to' | 'actor' | 'show' | 'control' | 'version'>>)
   | { page: 'finding'; fingerprint: string }
-  | { page: 'findings' | 'evaluations'; release?: string }
+  | { page: 'findings' | 'evaluations'; release?: string; status?: string }
   | ({ page: 'trials' } & Names<'evaluation' | 'suite' | 'subject'> & Partial<Names<'score' | 'outcome' | 'task'>>)
   | ({ page: 'comparison' } & Partial<Names<'control' | 'treatment' | 'suite' | 'controlSubject' | 'treatmentSubject'>>)
   | ({ page: 'changes' } & Names<
@@ -41,8 +48,14 @@ export function withQuery(path: string, query: Query): string {
 export function consoleAddress(place: Place): string {
   if (place.page === 'finding') return `/findings/${place.fingerprint}`;
   const { page, ...query } = place;
+  if ('turn' in query) return `${withQuery(`/${page}`, query)}#turn-${query.turn}`;
   return withQuery(`/${page}`, query) + (page === 'calls' && 'show' in query ? '#calls' : '');
 }
+
+const OF_A_PARTY: Place['page'][] = ['calls', 'session', 'findings', 'finding'];
+
+/** A key that is bound to actors gets no link that it could not follow. */
+export const addressForParty: AddressOf = (place) => (OF_A_PARTY.includes(place.page) ? consoleAddress(place) : null);
 
 export const useAddress = (place: Place): string | null => useContext(Addresses)(place);
 

@@ -1,131 +1,158 @@
+import { sortBy } from 'es-toolkit';
 import type { VNode } from 'preact';
-import { cellName } from '#lib/domain/campaigns';
-import { countOf, groupBy } from '#lib/domain/events';
+import { cellName, matchesName, reportFor, type Place as Cell } from '#lib/domain/campaigns';
+import { countOf, groupBy, whole } from '#lib/domain/events';
 import { allNodes, gql, RELEASE_ID_QUERY, type ResultOf } from '#lib/domain/graphql';
 import { Named, To } from '../frame/links.js';
-import { found, required, type Page } from '../frame/page.js';
-import { Badge } from '../parts/badge.js';
-import { Section } from '../parts/layout.js';
-import { Table, type Column } from '../parts/table.js';
+import { found, required, type Page, type PageRequest } from '../frame/page.js';
+import { Badge, Mark } from '../parts/badge.js';
+import { Notice, Section } from '../parts/layout.js';
+import { Table } from '../parts/table.js';
 import { None, Time } from '../parts/values.js';
+import { joined } from '../trials/shared.js';
+import { RESULTS_QUERY, scenarioResults, type PastCampaign } from './scenario-results.js';
 
-const PAST_CAMPAIGN = gql('fragment PastCampaign on Campaign { id framework transport completedAt }');
+const RECENT = 8;
 
-const SCENARIO_HISTORY = gql(`fragment ScenarioHistory on ScenarioHistory {
-  framework transport scenario flaky flips firstFailedIn { id } failingSince { id }
-  results { campaign { id } report { status } } }`);
+const HISTORIES = gql(`query ($id: ID!, $after: String) { owner: release(id: $id) {
+  page: scenarioHistories(after: $after) {
+    nodes { framework transport scenario flaky flips failures resultCount
+      lastFailedIn { id completedAt } failingSince { id completedAt } }
+    pageInfo { hasNextPage endCursor } } } }`);
 
-const PAST = gql(
-  `query ($id: ID!, $first: Int, $after: String) { owner: release(id: $id) {
-    page: history(first: $first, after: $after) { nodes { ...PastCampaign } pageInfo { hasNextPage endCursor } } } }`,
-  [PAST_CAMPAIGN],
-);
-
-const HISTORIES = gql(
-  `query ($id: ID!, $first: Int, $after: String) { owner: release(id: $id) {
-    page: scenarioHistories(first: $first, after: $after) {
-      nodes { ...ScenarioHistory } pageInfo { hasNextPage endCursor } } } }`,
-  [SCENARIO_HISTORY],
-);
-
-type ScenarioHistoryData = ResultOf<typeof SCENARIO_HISTORY>;
+type History = NonNullable<ResultOf<typeof HISTORIES>['owner']>['page']['nodes'][number];
 
 interface Props {
-  /** Oldest first. */
-  campaigns: ResultOf<typeof PAST_CAMPAIGN>[];
-  histories: ScenarioHistoryData[];
+  release: string;
+  cell: Cell;
+  histories: History[];
+  /** Newest first. */
+  recent: PastCampaign[];
 }
 
-function CellHistory({ campaigns, histories }: Props): VNode {
-  const failed = histories.filter(({ firstFailedIn }) => firstFailedIn !== null);
-  const others = histories.filter(({ firstFailedIn }) => firstFailedIn === null);
-  const numbered = (campaign: { id: string } | null): VNode | null =>
-    campaign && (
-      <To place={{ page: 'campaign', id: campaign.id }}>#{campaigns.findIndex(({ id }) => id === campaign.id) + 1}</To>
-    );
-  const scenario: Column<ScenarioHistoryData> = { name: 'Scenario', kind: 'nowrap', cell: (row) => row.scenario };
-  const results = campaigns.map(({ id }, i): Column<ScenarioHistoryData> => ({
-    name: `#${i + 1}`,
-    kind: 'nowrap',
-    cell({ results }) {
-      const result = results.find(({ campaign }) => campaign.id === id);
-      return result ? <Badge value={result.report.status} /> : <None>no report</None>;
-    },
-  }));
+const dated = (campaign: History['lastFailedIn']): VNode | null =>
+  campaign && (
+    <To place={{ page: 'campaign', id: campaign.id }}>
+      <Time at={campaign.completedAt} />
+    </To>
+  );
+
+function Recent({ scenario, recent }: Pick<Props, 'recent'> & { scenario: string }): VNode {
   return (
-    <>
+    <span class="marks">
+      {recent.map(({ id, reports }) => (
+        <To place={{ page: 'campaign', id }}>
+          <Mark value={reportFor(reports, scenario)?.status ?? 'no report'} of={id} />
+        </To>
+      ))}
+    </span>
+  );
+}
+
+function CellHistory({ release, cell, histories, recent }: Props): VNode {
+  const named = ({ scenario }: History): VNode => (
+    <To place={{ page: 'history', release, scenario, ...cell }}>{scenario}</To>
+  );
+  const failed = sortBy(
+    histories.filter(({ failures }) => failures > 0),
+    [
+      ({ failingSince }) => Number(!failingSince),
+      ({ lastFailedIn }) => -Date.parse(lastFailedIn?.completedAt ?? '') || 0,
+    ],
+  );
+  const others = histories.filter(({ failures }) => failures === 0);
+  return (
+    <Section title={cellName(cell)}>
       <Table
-        label="Campaigns, oldest first"
-        rows={campaigns.map((campaign, i) => ({ ...campaign, number: i + 1, base: campaigns[i - 1]?.id }))}
+        label={`Scenarios that have failed on ${cellName(cell)}`}
+        rows={failed}
+        empty="No scenario has failed."
         columns={[
+          { name: 'Scenario', cell: named },
           {
-            name: 'Campaign',
-            kind: 'prose',
-            cell: ({ id, number }) => [`#${number} `, <Named page="campaign" id={id} />],
+            name: 'Now',
+            cell: ({ failingSince }) => (failingSince ? <Badge value="failing" tone="bad" /> : 'recovered'),
           },
-          { name: 'Completed', cell: ({ completedAt }) => <Time at={completedAt} /> },
-          {
-            name: 'Changes',
-            kind: 'nowrap',
-            cell: ({ id, base, number }) =>
-              base !== undefined && <To place={{ page: 'compare', id, base }}>Compare with #{number - 1}</To>,
-          },
-        ]}
-      />
-      <Table
-        label="Scenarios that have failed"
-        rows={failed.toSorted((a, b) => Number(!a.failingSince) - Number(!b.failingSince))}
-        empty={histories.length === 0 ? 'There is no report.' : 'No scenario has failed.'}
-        columns={[
-          scenario,
-          { name: 'Failing since', cell: ({ failingSince }) => numbered(failingSince) ?? 'recovered' },
-          { name: 'First failed', cell: ({ firstFailedIn }) => numbered(firstFailedIn) },
+          { name: 'Last failed', cell: ({ lastFailedIn }) => dated(lastFailedIn) },
+          { name: 'Recent, newest first', cell: ({ scenario }) => <Recent scenario={scenario} recent={recent} /> },
+          { name: 'Failing since', cell: ({ failingSince }) => dated(failingSince) },
+          { name: 'Failed in', cell: ({ failures, resultCount }) => `${whole(failures)} of ${whole(resultCount)}` },
           {
             name: 'Flaky',
-            kind: 'nowrap',
             cell: ({ flaky, flips }) => (flaky ? <Badge value={`yes, ${countOf(flips, 'flip')}`} tone="warn" /> : 'no'),
           },
-          ...results.toReversed(),
         ]}
       />
-      {others.length > 0 && (
-        <details>
-          <summary>{countOf(others.length, 'scenario')} that never failed</summary>
-          <Table label="Scenarios that never failed" rows={others} columns={[scenario, ...results.toReversed()]} />
-        </details>
-      )}
-    </>
+      {others.length > 0 && <p>Never failed: {joined(others.map(named))}.</p>}
+      <p class="actions">
+        {recent.length > 1 &&
+          recent[0] && [<To place={{ page: 'compare', id: recent[0].id }}>Compare the latest two</To>, ' · ']}
+        <To place={{ page: 'campaigns', release, ...cell }}>All campaigns of this cell</To>
+      </p>
+    </Section>
   );
+}
+
+async function cellsOf({ query, maxRows }: PageRequest, release: string, histories: History[]): Promise<Props[]> {
+  const cells: Props[] = [];
+  for (const [name, own] of groupBy(histories, cellName)) {
+    const [{ framework, transport }] = own;
+    const { campaigns } = await query(RESULTS_QUERY, {
+      release,
+      framework,
+      transport,
+      first: Math.min(RECENT, maxRows),
+    });
+    // A cell with no framework or transport cannot be asked for alone.
+    const recent = campaigns.nodes.filter((campaign) => cellName(campaign) === name);
+    cells.push({ release, cell: { framework, transport }, histories: own, recent });
+  }
+  return sortBy(cells, [(cell) => -cell.histories.filter(({ failingSince }) => failingSince).length]);
 }
 
 export const historyPage: Page = {
   path: '/history',
   section: 'Releases',
   async show(request) {
-    const { query } = request;
-    const id = required(request, 'release');
-    found((await query(RELEASE_ID_QUERY, { id })).release, 'release', id);
-    const histories = await allNodes(query, HISTORIES, { id });
-    const campaigns = await allNodes(query, PAST, { id });
-    const byCell = groupBy(histories, cellName);
-    const body = (
-      <>
-        {campaigns.length === 0 ? (
-          <p class="none">No finished campaign counts for this release yet.</p>
-        ) : (
-          <p>
-            Finished campaigns that count, for each cell. Results run from the newest to the oldest, and failing
-            scenarios come first. An unreadable report counts as a failure. Flaky means that a scenario has both passed
-            and failed, so one flip may be a fix or a regression.
-          </p>
-        )}
-        {[...groupBy(campaigns, cellName)].map(([name, own]) => (
-          <Section title={name}>
-            <CellHistory campaigns={own} histories={byCell.get(name) ?? []} />
-          </Section>
-        ))}
-      </>
+    const { query, params } = request;
+    const given = required(request, 'release');
+    const { id } = found((await query(RELEASE_ID_QUERY, { id: given })).release, 'release', given);
+    const histories = (await allNodes(query, HISTORIES, { id })).filter(
+      ({ framework, transport }) =>
+        matchesName(params.framework, framework) && matchesName(params.transport, transport),
     );
-    return { title: `Scenario history of ${id}`, trail: [<Named page="release" id={id} />], body };
+    const toRelease = <Named page="release" id={id} />;
+    const { scenario } = params;
+    if (scenario !== undefined) {
+      found(
+        histories.find((history) => history.scenario === scenario),
+        'finished campaign with the scenario',
+        scenario,
+      );
+      const trail = [toRelease, <To place={{ page: 'history', release: id }}>Scenario history</To>];
+      return { title: `History of ${scenario}`, trail, body: await scenarioResults(request, id, scenario) };
+    }
+    const failing = histories.filter(({ failingSince }) => failingSince).length;
+    const body =
+      histories.length === 0 ? (
+        <p>
+          <None>No finished campaign with a report counts for this release yet.</None>
+        </p>
+      ) : (
+        <>
+          <Notice
+            tone={failing > 0 ? 'bad' : 'good'}
+            title={`Failing now: ${failing > 0 ? countOf(failing, 'scenario') : 'none'}.`}
+          />
+          {(await cellsOf(request, id, histories)).map((cell) => (
+            <CellHistory {...cell} />
+          ))}
+          <p class="faint">
+            Each cell is counted apart, over its finished campaigns that count. An unreadable report counts as a
+            failure. Flaky means that a scenario has both passed and failed, so one flip may be a fix or a regression.
+          </p>
+        </>
+      );
+    return { title: `Scenario history of ${id}`, trail: [toRelease], body };
   },
 };

@@ -4,10 +4,11 @@ import { countOf, ProbativeError, whole } from '#lib/domain/events';
 import { CHECKPOINTS_QUERY, gql } from '#lib/domain/graphql';
 import { READS_STREAM, sessionOfStream } from '#lib/domain/policy';
 import { evaluationOfStream } from '#lib/domain/trials';
-import { Named } from '../frame/links.js';
+import { Named, withQuery } from '../frame/links.js';
 import { found, required, type Page } from '../frame/page.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
 import { None, Time } from '../parts/values.js';
+import { formatJson } from './format-json.js';
 
 const EVENT_QUERY = gql(`query ($id: ID!) { event(id: $id) {
   id type stream streamPosition shard position identity occurredAt receivedAt submitter leafHash
@@ -54,6 +55,35 @@ const whyWithheld = (stream: string): string =>
     ? 'your credential lacks the scope "admin"'
     : 'it may hold speech, and your credential lacks the scope "text"';
 
+/** A rejected record is shown as it came, since its fault names a place in that. */
+function Payload({
+  id,
+  payload,
+  isRaw,
+  canFormat,
+}: {
+  id: string;
+  payload: string;
+  isRaw: boolean;
+  canFormat: boolean;
+}): VNode {
+  const formatted = canFormat ? formatJson(payload) : payload;
+  return (
+    <>
+      <pre class="payload" tabIndex={0}>
+        {isRaw ? payload : formatted}
+      </pre>
+      {formatted !== payload && (
+        <p class="actions">
+          <a href={`${withQuery('/event', { id, raw: isRaw ? null : 'true' })}#payload`}>
+            {isRaw ? 'Show it indented' : 'Show it as it was written'}
+          </a>
+        </p>
+      )}
+    </>
+  );
+}
+
 export const eventPage: Page = {
   path: '/event',
   section: 'Ledger',
@@ -90,14 +120,17 @@ export const eventPage: Page = {
             ["File's SHA-256", source.fileSha256 !== null && <code>{source.fileSha256}</code>],
           ]}
         />
-        <Section title={event.payloadEncoding === 'BASE64' ? 'Payload, in base64' : 'Payload, as it was written'}>
+        <Section title={event.payloadEncoding === 'BASE64' ? 'Payload, in base64' : 'Payload'}>
           {oversized && <p>Only the start of its {countOf(oversized.length, 'byte')} was kept.</p>}
           {event.withheld ? (
             <p class="none">{event.erased ? 'It is erased.' : `Withheld: ${whyWithheld(stream)}.`}</p>
           ) : (
-            <pre class="payload" tabIndex={0}>
-              {event.payload}
-            </pre>
+            <Payload
+              id={id}
+              payload={event.payload ?? ''}
+              isRaw={request.params.raw !== undefined}
+              canFormat={fault === null}
+            />
           )}
         </Section>
         <Section title="Proof">

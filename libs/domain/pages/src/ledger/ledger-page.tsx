@@ -1,111 +1,107 @@
 import { sum } from 'es-toolkit';
 import type { VNode } from 'preact';
-import { countOf, ProbativeError, whole } from '#lib/domain/events';
-import { EXPORT_MUTATION, gql, type ResultOf } from '#lib/domain/graphql';
+import { countOf, whole } from '#lib/domain/events';
+import { gql, type ResultOf } from '#lib/domain/graphql';
 import { Named, To } from '../frame/links.js';
-import { nextPage, oneOf, type Form, type Page } from '../frame/page.js';
-import { Choice, Field, Tick } from '../parts/forms.js';
-import { Facts, NextPage, Notice, Section } from '../parts/layout.js';
+import type { Page } from '../frame/page.js';
+import { Allowed } from '../parts/forms.js';
+import { Facts, Notice, Section } from '../parts/layout.js';
+import { FROM_NEWEST, Listed, readList, type List } from '../parts/lists.js';
 import { Table, type Column } from '../parts/table.js';
 import { None, Time } from '../parts/values.js';
 import { sourceOf, StreamName, unlessUnsigned } from './event-page.js';
+import { LedgerExports } from './export-form.js';
 import { Restores } from './losses.js';
-import { Halted, OVERSIGHT_QUERY, SenderTable, WitnessTable } from './oversight.js';
+import { Concerns, concernsOf, OVERSIGHT_QUERY, SenderTable, WitnessTable } from './oversight.js';
 
-const PROBLEM_EVENT = gql(`fragment ProblemEvent on LedgerEvent {
-  id stream receivedAt source { file line } fault { path message } conflictsWith { id } }`);
+const PROBLEMS = gql(`fragment Problems on LedgerEventConnection {
+  nodes { id stream receivedAt source { file line } fault { path message } conflictsWith { id } }
+  totalCount pageInfo { hasNextPage startCursor endCursor } }`);
 
-const LEDGER_QUERY = gql(
-  `query ($first: Int, $rejections: String, $conflicts: String) {
-    ledger { origin lag { byShard } shards { shard size root } }
-    rejections(first: $first, after: $rejections) { nodes { ...ProblemEvent } pageInfo { hasNextPage endCursor } }
-    conflicts(first: $first, after: $conflicts) { nodes { ...ProblemEvent } pageInfo { hasNextPage endCursor } } }`,
-  [PROBLEM_EVENT],
+const REJECTIONS = gql(
+  `query ($first: Int, $after: String, $reverse: Boolean) {
+    page: newestRejections(first: $first, after: $after, reverse: $reverse) { ...Problems } }`,
+  [PROBLEMS],
 );
 
+const CONFLICTS = gql(
+  `query ($first: Int, $after: String, $reverse: Boolean) {
+    page: newestConflicts(first: $first, after: $after, reverse: $reverse) { ...Problems } }`,
+  [PROBLEMS],
+);
+
+const LEDGER_QUERY = gql('{ ledger { origin lag { byShard } shards { shard size root } } }');
 const SIGNED_QUERY = gql('{ checkpoints { note } signingKeys { verifierKey current } }');
 
-type ProblemEvent = ResultOf<typeof PROBLEM_EVENT>;
+type ProblemEvent = ResultOf<typeof PROBLEMS>['nodes'][number];
 
-interface Problems {
+function ProblemList({
+  title,
+  list,
+  detail,
+}: {
   title: string;
-  events: ProblemEvent[];
-  next: string | null;
+  list: List<ProblemEvent>;
   detail: Column<ProblemEvent>;
-}
-
-function ProblemList({ title, events, next, detail }: Problems): VNode {
+}): VNode {
   return (
     <Section title={title}>
-      <Table
-        label={title}
-        rows={events}
-        empty="None."
-        columns={[
-          {
-            name: 'Received',
-            cell: ({ id, receivedAt }) => (
-              <To place={{ page: 'event', id }}>
-                <Time at={receivedAt} />
-              </To>
-            ),
-          },
-          { name: 'Stream', cell: ({ stream }) => <StreamName stream={stream} /> },
-          { name: 'Source', cell: ({ source }) => sourceOf(source) || <None>not given</None> },
-          detail,
-        ]}
-      />
-      <NextPage href={next} />
+      <Listed list={list} empty="None.">
+        <Table
+          label={title}
+          rows={list.nodes}
+          columns={[
+            {
+              name: 'Received',
+              cell: ({ id, receivedAt }) => (
+                <To place={{ page: 'event', id }}>
+                  <Time at={receivedAt} />
+                </To>
+              ),
+            },
+            detail,
+            { name: 'Stream', cell: ({ stream }) => <StreamName stream={stream} /> },
+            { name: 'Source', cell: ({ source }) => sourceOf(source) || <None>not given</None> },
+          ]}
+        />
+      </Listed>
     </Section>
   );
 }
 
-const EXPORT_SCOPES = ['release', 'campaign', 'evaluation', 'session', 'all'] as const;
-
-function ExportForm(): VNode {
+function Exports(): VNode {
   return (
-    <Section title="Download an export">
-      <p>
-        A signed zip that <code>probative verify</code> checks offline. It needs the scope <code>export</code>, and
-        unless it is redacted one that may hold speech also needs <code>text</code>.
-      </p>
-      <form class="fields" method="post" action="/export">
-        <Choice label="Scope" name="scope" options={EXPORT_SCOPES} />
-        <Field label="Id, unless the scope is all" name="id" />
-        <Tick label="Redact speech" name="redact" />
-        <button>Download</button>
-      </form>
-    </Section>
+    <Allowed scope="export">
+      <Section title="Exports">
+        <p>
+          A signed zip that <code>probative verify</code> checks offline. It withholds speech and rejected records
+          unless you ask. A release, a campaign, an evaluation or a call is exported from its own page.
+        </p>
+        <LedgerExports />
+      </Section>
+    </Allowed>
   );
 }
-
-export const exportForm: Form = {
-  path: '/export',
-  scope: 'export',
-  async submit(query, fields) {
-    const [scope, id] = [oneOf(EXPORT_SCOPES, fields.get('scope')) ?? 'release', fields.get('id') ?? ''];
-    if (scope !== 'all' && id === '') throw new ProbativeError('BAD_INPUT', 'Give the id of what to export.');
-    const { requestExport } = await query(EXPORT_MUTATION, {
-      [scope]: scope === 'all' || id,
-      redact: fields.has('redact'),
-    });
-    return requestExport.path;
-  },
-};
 
 export const ledgerPage: Page = {
   path: '/ledger',
   section: 'Ledger',
   async show(request) {
-    const { query, params } = request;
-    const cursors = { rejections: params.rejections, conflicts: params.conflicts };
-    const { ledger, rejections, conflicts } = await query(LEDGER_QUERY, cursors);
+    const { query } = request;
+    const { ledger } = await query(LEDGER_QUERY);
+    const problems = (noun: string, document: typeof REJECTIONS): Promise<List<ProblemEvent>> =>
+      readList(
+        request,
+        { noun, sorts: FROM_NEWEST, anchor: `${noun}s` },
+        async (place) => (await query(document, place)).page,
+      );
+    const [rejections, conflicts] = [await problems('rejection', REJECTIONS), await problems('conflict', CONFLICTS)];
     const { data: signed, why: unsigned } = await unlessUnsigned(query(SIGNED_QUERY));
     const oversight = await query(OVERSIGHT_QUERY);
     const { origin, lag, shards } = ledger;
     const body = (
       <>
-        <Halted {...oversight} />
+        <Concerns concerns={concernsOf(oversight)} none="All that has arrived is recorded, and no gap is known." />
         <Restores restores={oversight.ledger.restores} />
         <Facts
           rows={[
@@ -120,7 +116,7 @@ export const ledgerPage: Page = {
         <WitnessTable {...oversight} />
         <SenderTable {...oversight} />
         {signed ? (
-          <ExportForm />
+          <Exports />
         ) : (
           <Notice tone="warn" title="Nothing can be signed or exported." children={<p>{unsigned}</p>} />
         )}
@@ -129,6 +125,7 @@ export const ledgerPage: Page = {
             label="Shards"
             rows={shards}
             empty="The ledger has no shard yet."
+            compact
             columns={[
               { name: 'Shard', cell: ({ shard }) => shard },
               { name: 'Events', kind: 'number', cell: ({ size }) => whole(size) },
@@ -151,8 +148,7 @@ export const ledgerPage: Page = {
         </Section>
         <ProblemList
           title="Rejections"
-          events={rejections.nodes}
-          next={nextPage(request, rejections, 'rejections')}
+          list={rejections}
           detail={{
             name: 'Fault',
             kind: 'prose',
@@ -162,8 +158,7 @@ export const ledgerPage: Page = {
         />
         <ProblemList
           title="Conflicts"
-          events={conflicts.nodes}
-          next={nextPage(request, conflicts, 'conflicts')}
+          list={conflicts}
           detail={{
             name: 'Conflicts with',
             kind: 'prose',

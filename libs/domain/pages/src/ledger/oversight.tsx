@@ -1,5 +1,6 @@
+import { compact } from 'es-toolkit';
 import type { VNode } from 'preact';
-import { countOf, whole } from '#lib/domain/events';
+import { countOf, listOf, whole } from '#lib/domain/events';
 import { gql, RESTORE, type ResultOf } from '#lib/domain/graphql';
 import { describeSender, isTroubled } from '#lib/domain/senders';
 import { Notice, Section } from '../parts/layout.js';
@@ -10,7 +11,7 @@ const LISTED_SENDERS = 100;
 
 /** What shows whether the ledger is whole, and seen by others. */
 export const OVERSIGHT_QUERY = gql(
-  `{ ledger { halted restores { ...Restore } }
+  `{ ledger { halted lag { events } restores { ...Restore } }
     witnesses { name lastCosignedAt eventsBehind behindSince error }
     senders(first: 100, troubledFirst: true) { id received declaredUpTo lastReceivedAt
       missingCount missing(first: 10) { from to } reusedCount reused(first: 10) } }`,
@@ -18,13 +19,50 @@ export const OVERSIGHT_QUERY = gql(
 );
 export type Oversight = ResultOf<typeof OVERSIGHT_QUERY>;
 
-export function Halted({ ledger: { halted } }: Oversight): VNode | null {
-  return halted === null ? null : <Notice tone="bad" title={halted} />;
+export interface Concern {
+  message: string;
+  href: string;
+}
+
+/** Why the answers may not be whole, or not seen by others. */
+export function concernsOf({ ledger: { halted, lag }, witnesses, senders }: Oversight): Concern[] {
+  const failing = witnesses.filter(({ error }) => error !== null);
+  const troubled = senders.filter(isTroubled);
+  const behind = lag
+    ? `${countOf(lag.events, 'event')} not yet recorded, and in no answer`
+    : 'Kafka did not answer, so the lag is unknown';
+  return compact([
+    halted !== null && { message: halted, href: '/ledger' },
+    lag?.events !== 0 && { message: behind, href: '/ledger#checkpoints' },
+    troubled.length > 0 && {
+      message: `${countOf(troubled.length, 'sender')} with missing or misnumbered records`,
+      href: '/ledger#senders',
+    },
+    failing.length > 0 && {
+      message: `Not cosigned by ${listOf(failing.map(({ name }) => name))}`,
+      href: '/ledger#witnesses',
+    },
+  ]);
+}
+
+export function Concerns({ concerns, none }: { concerns: Concern[]; none: string }): VNode {
+  if (concerns.length === 0) return <Notice tone="good" title={none} />;
+  return (
+    <Notice tone="bad" title="This needs attention:">
+      <ul>
+        {concerns.map(({ message, href }) => (
+          <li>
+            <a href={href}>{message}</a>
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
 }
 
 export function WitnessTable({ witnesses }: Oversight): VNode {
   return (
-    <Section title="Witnesses" id="witnesses">
+    <Section title="Witnesses">
       <Table
         label="Witnesses"
         rows={witnesses}
@@ -54,7 +92,7 @@ export function WitnessTable({ witnesses }: Oversight): VNode {
 
 export function SenderTable({ senders }: Oversight): VNode {
   return (
-    <Section title="Senders" id="senders">
+    <Section title="Senders">
       {senders.length === LISTED_SENDERS && <p class="faint">The {whole(LISTED_SENDERS)} with the most missing.</p>}
       <Table
         label="Senders"

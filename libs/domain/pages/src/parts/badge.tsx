@@ -26,3 +26,13 @@ export function Badge({ value, tone = TONES.get(value) ?? 'plain' }: { value: st
     </span>
   );
 }
+
+/** A badge with no room for its word, in a row of results. `of` says whose it is. */
+export function Mark({ value, of }: { value: string; of: string }): VNode {
+  const tone = TONES.get(value) ?? 'plain';
+  return (
+    <span class={`badge ${tone}`} role="img" aria-label={`${value} in ${of}`} title={`${value} in ${of}`}>
+      {TONE_MARKS[tone]}
+    </span>
+  );
+}

@@ -16,14 +16,16 @@ interface Props<Row> {
   /** Said in place of a table with no row. */
   empty?: ComponentChildren;
   isBad?: (row: Row) => boolean;
+  /** Its cells are short, so it stays a table on a phone. */
+  compact?: boolean;
 }
 
-/** On a narrow screen it scrolls by itself, by keyboard too. */
-export function Table<Row>({ label, rows, columns, empty, isBad }: Props<Row>): VNode {
+/** On a phone each row becomes a card, with its columns' names. One that is too wide scrolls, by keyboard too. */
+export function Table<Row>({ label, rows, columns, empty, isBad, compact = false }: Props<Row>): VNode {
   if (rows.length === 0) return <p class="none">{empty}</p>;
   return (
     <div class="scroll" role="group" aria-label={label} tabIndex={0}>
-      <table>
+      <table class={compact ? 'compact' : 'cards'}>
         <thead>
           <tr>
             {columns.map(({ name, kind }) => (
@@ -36,14 +38,16 @@ export function Table<Row>({ label, rows, columns, empty, isBad }: Props<Row>): 
         <tbody>
           {rows.map((row) => (
             <tr class={isBad?.(row) ? 'bad' : undefined}>
-              {columns.map(({ cell, kind }, i) => {
+              {columns.map(({ name, cell, kind }, i) => {
                 const style = typeof kind === 'function' ? kind(row) : kind;
                 return i === 0 ? (
                   <th scope="row" class={style}>
                     {cell(row)}
                   </th>
                 ) : (
-                  <td class={style}>{cell(row)}</td>
+                  <td class={style} data-name={compact ? undefined : name}>
+                    {cell(row)}
+                  </td>
                 );
               })}
             </tr>

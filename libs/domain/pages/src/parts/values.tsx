@@ -7,7 +7,11 @@ export function None({ children = 'no data' }: { children?: ComponentChildren })
 
 export function Time({ at }: { at: string | null | undefined }): VNode {
   if (!at) return <None>time unknown</None>;
-  return <time dateTime={at} class="nowrap">{`${at.slice(0, 10)} ${at.slice(11, 19)} UTC`}</time>;
+  return (
+    <time dateTime={at}>
+      <span class="nowrap">{at.slice(0, 10)}</span> <span class="nowrap">{at.slice(11, 19)} UTC</span>
+    </time>
+  );
 }
 
 /** A rate from 0 to 1. Rounding never makes some look like none, or most look like all. */

@@ -1,21 +1,27 @@
+import { kebabCase } from 'es-toolkit';
 import type { VNode } from 'preact';
-import { groupBy, whole } from '#lib/domain/events';
+import { whole } from '#lib/domain/events';
 import { gql, type ResultOf } from '#lib/domain/graphql';
-import type { Share } from '#lib/domain/policy';
+import type { Population, Share } from '#lib/domain/policy';
 import { Cited } from '../frame/links.js';
+import type { PageRequest } from '../frame/page.js';
 import { Section } from '../parts/layout.js';
+import { FROM_OLDEST, Listed, readList } from '../parts/lists.js';
 import { Table, type Column } from '../parts/table.js';
 import { None, percent, Time } from '../parts/values.js';
 
 const SHARE = gql('fragment Share on Share { count of rate }');
 
-export const MEASUREMENTS_QUERY = gql(
-  `query ($after: String) { page: measurements(after: $after) {
+const A_PAGE = 5;
+
+const MEASUREMENTS_QUERY = gql(
+  `query ($population: Population, $first: Int, $after: String, $reverse: Boolean) {
+    page: measurements(population: $population, first: $first, after: $after, reverse: $reverse) {
     nodes {
       eventId population receivedAt submitter policy { name } corpus { size digest } conformance { passed failed }
       scores { detections { ...Share } compliantFlagged { ...Share } exactCalls { ...Share } }
       distribution { flagged { ...Share } } }
-    pageInfo { hasNextPage endCursor } } }`,
+    totalCount pageInfo { hasNextPage startCursor endCursor } } }`,
   [SHARE],
 );
 
@@ -54,38 +60,49 @@ const POPULATIONS: Record<string, [title: string, figures: Columns]> = {
   ],
 };
 
-export function Measurements({ measurements }: { measurements: MeasurementData[] }): VNode {
-  if (measurements.length === 0)
+export async function measurements(request: PageRequest): Promise<VNode> {
+  const measured = [];
+  for (const [population, [title, figures]] of Object.entries(POPULATIONS)) {
+    const anchor = kebabCase(population);
+    const variables = { population: population as Uppercase<Population>, first: Math.min(A_PAGE, request.maxRows) };
+    const list = await readList(
+      request,
+      { noun: 'measurement', sorts: FROM_OLDEST, anchor },
+      async (place) => (await request.query(MEASUREMENTS_QUERY, { ...variables, ...place })).page,
+    );
+    measured.push({ title, figures, anchor, list });
+  }
+  if (measured.every(({ list }) => list.total === 0))
     return (
       <p class="none">
         None is recorded. <code>probative conformance</code> and <code>probative evaluate</code> measure a policy.
       </p>
     );
-  const byPopulation = groupBy(measurements, ({ population }): string => population);
   return (
     <>
       <p>Each is as its submitter reported it. Populations are never summed. The event holds the detail.</p>
-      {Object.entries(POPULATIONS).map(([population, [title, figures]]) => (
-        <Section title={title}>
-          <Table
-            label={title}
-            rows={byPopulation.get(population) ?? []}
-            empty="Not measured."
-            columns={[
-              { name: 'Policy', kind: 'nowrap', cell: ({ policy }) => policy.name },
-              { name: 'Corpus', kind: 'nowrap', cell: ({ corpus }) => <code>{corpus.digest.slice(0, 8)}</code> },
-              { name: 'Size', kind: 'number', cell: ({ corpus }) => whole(corpus.size) },
-              ...figures,
-              {
-                name: 'Recorded',
-                cell: (row) => [
-                  <Time at={row.receivedAt} />,
-                  ` by ${row.submitter}`,
-                  <Cited eventIds={[row.eventId]} />,
-                ],
-              },
-            ]}
-          />
+      {measured.map(({ title, figures, anchor, list }) => (
+        <Section title={title} id={anchor}>
+          <Listed list={list} empty="Not measured.">
+            <Table<MeasurementData>
+              label={title}
+              rows={list.nodes}
+              columns={[
+                { name: 'Policy', cell: ({ policy }) => policy.name },
+                ...figures,
+                { name: 'Corpus', cell: ({ corpus }) => <code>{corpus.digest.slice(0, 8)}</code> },
+                { name: 'Size', kind: 'number', cell: ({ corpus }) => whole(corpus.size) },
+                {
+                  name: 'Recorded',
+                  cell: (row) => [
+                    <Time at={row.receivedAt} />,
+                    ` by ${row.submitter}`,
+                    <Cited eventIds={[row.eventId]} />,
+                  ],
+                },
+              ]}
+            />
+          </Listed>
         </Section>
       ))}
     </>

@@ -5,6 +5,7 @@ import { Badge } from '../parts/badge.js';
 import { Facts } from '../parts/layout.js';
 import { None, Time } from '../parts/values.js';
 import type { SessionData } from './session-data.js';
+import { TurnLinks } from './turn-links.js';
 
 const DISCLOSED: Partial<Record<string, string>> = {
   SPOKEN: 'The agent said so',
@@ -35,7 +36,11 @@ export function SessionAnswers({ session }: { session: SessionData }): VNode {
         [
           'Disclosed as automated?',
           disclosure
-            ? `${DISCLOSED[disclosure.how] ?? disclosure.how}, in turn ${disclosure.turn.number}${seconds === null ? '' : `, ${seconds} s into the call`}`
+            ? [
+                `${DISCLOSED[disclosure.how] ?? disclosure.how}, in `,
+                <TurnLinks numbers={[disclosure.turn.number]} />,
+                seconds !== null && `, ${seconds} s into the call`,
+              ]
             : 'No turn shows a disclosure',
         ],
         [
@@ -48,7 +53,8 @@ export function SessionAnswers({ session }: { session: SessionData }): VNode {
             ? 'No request is on record'
             : humanRequests.map(({ turn, outcome }) => (
                 <div>
-                  In turn {turn.number}: {outcome === null ? <None>outcome unknown</None> : <Badge value={outcome} />}
+                  In <TurnLinks numbers={[turn.number]} />:{' '}
+                  {outcome === null ? <None>outcome unknown</None> : <Badge value={outcome} />}
                 </div>
               )),
         ],
@@ -56,10 +62,14 @@ export function SessionAnswers({ session }: { session: SessionData }): VNode {
           'Did anyone opt out?',
           session.optOutRequested === null ? (
             <None>unknown: another system's events cannot say</None>
+          ) : optOuts.length === 0 ? (
+            'No request is on record'
           ) : (
-            optOuts
-              .map(({ turn, turnsAfter }) => `In turn ${turn.number}; ${countOf(turnsAfter, 'turn')} followed`)
-              .join('. ') || 'No request is on record'
+            optOuts.map(({ turn, turnsAfter }) => (
+              <div>
+                In <TurnLinks numbers={[turn.number]} />; {countOf(turnsAfter, 'turn')} followed
+              </div>
+            ))
           ),
         ],
         [

@@ -1,8 +1,9 @@
 import { sum, uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
-import { countOf, groupBy, whole } from '#lib/domain/events';
+import { countOf, DAY_MS, groupBy, whole } from '#lib/domain/events';
 import { gql, type ResultOf } from '#lib/domain/graphql';
 import { CONTROLS } from '#lib/domain/policy';
+import { To } from '../frame/links.js';
 import { Chart, seriesColour } from '../parts/chart.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
@@ -17,7 +18,6 @@ export const DAYS_QUERY =
 /** One UTC day under one version. A day with no turn has none. */
 type PolicyDay = ResultOf<typeof DAYS_QUERY>['page']['nodes'][number];
 
-const DAY_MS = 86_400_000;
 const MAX_OPEN_ROWS = 20;
 const NO_VERSION = 'no policy version';
 
@@ -76,7 +76,7 @@ function VersionChart({ days, all, controls }: { days: PolicyDay[]; all: PolicyD
   );
 }
 
-export function ViolationsOverTime({ days }: { days: PolicyDay[] }): VNode {
+export function ViolationsOverTime({ days, actor }: { days: PolicyDay[]; actor?: string }): VNode {
   if (days.length === 0) return <p class="none">No turn matches this filter, so there is nothing to count.</p>;
   const seen = days.flatMap(({ violations }) => violations.map(({ control }) => rowOf(control)));
   const controls = uniq([...CONTROLS, ...seen]);
@@ -105,12 +105,21 @@ export function ViolationsOverTime({ days }: { days: PolicyDay[] }): VNode {
         <summary>The same figures, for each day and version that has a turn</summary>
         <Table
           label="Violations by day, version and control"
-          rows={days}
+          rows={days.toReversed()}
           columns={[
-            { name: 'Day', kind: 'nowrap', cell: ({ day }) => day },
+            {
+              name: 'Day',
+              kind: 'nowrap',
+              cell: ({ day, policyVersion }) => (
+                <To
+                  place={{ page: 'calls', from: day ?? '', to: day ?? '', actor, version: policyVersion ?? undefined }}
+                >
+                  {day}
+                </To>
+              ),
+            },
             {
               name: 'Version',
-              kind: 'nowrap',
               cell: ({ policyVersion }) => policyVersion ?? <None>{NO_VERSION}</None>,
             },
             { name: 'All turns', kind: 'number', cell: ({ turns }) => whole(turns) },

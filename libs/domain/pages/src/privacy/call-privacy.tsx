@@ -1,11 +1,19 @@
 import type { VNode } from 'preact';
 import type { ErasureData } from '#lib/domain/graphql';
+import { withQuery } from '../frame/links.js';
+import { may, useVisit } from '../frame/visit.js';
 import { Section } from '../parts/layout.js';
 import { Time } from '../parts/values.js';
 import { finalityOf, NOT_FINAL } from '../text/privacy.js';
+import { joined } from '../trials/shared.js';
 
-/** These are forms and not links, since most readers lack the scopes that they need. */
-export function CallPrivacy({ id, erasure }: { id: string; erasure: ErasureData | null }): VNode {
+export function CallPrivacy({ id, erasure }: { id: string; erasure: ErasureData | null }): VNode | null {
+  const visit = useVisit();
+  const links = [
+    may(visit, 'admin') && <a href={withQuery('/reads', { id })}>Show who read it</a>,
+    may(visit, 'erase') && !erasure && <a href={withQuery('/erase', { calls: id })}>Show what erasing would touch</a>,
+  ];
+  if (!erasure && !links.some(Boolean)) return null;
   return (
     <Section title="Its speech">
       {erasure && (
@@ -14,16 +22,7 @@ export function CallPrivacy({ id, erasure }: { id: string; erasure: ErasureData 
           {finalityOf(erasure)}. {!erasure.final && NOT_FINAL}
         </p>
       )}
-      <form class="fields" action="/reads" aria-label="Who read it">
-        <input type="hidden" name="id" value={id} />
-        <button>Show who read it</button>
-      </form>
-      {!erasure && (
-        <form class="fields" action="/erase" aria-label="Erase it">
-          <input type="hidden" name="calls" value={id} />
-          <button>Show what erasing would touch</button>
-        </form>
-      )}
+      <p class="actions">{joined(links, ' · ')}</p>
     </Section>
   );
 }

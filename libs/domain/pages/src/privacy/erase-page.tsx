@@ -3,7 +3,7 @@ import { countOf, ProbativeError } from '#lib/domain/events';
 import { ERASE_MUTATION } from '#lib/domain/graphql';
 import { Named, withQuery } from '../frame/links.js';
 import { required, type Form, type Page } from '../frame/page.js';
-import { Field } from '../parts/forms.js';
+import { Field, PostForm } from '../parts/forms.js';
 import { Notice } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
 import { Time } from '../parts/values.js';
@@ -54,13 +54,13 @@ export const erasePage: Page = {
           ]}
         />
         {open.length > 0 && (
-          <form class="fields" method="post" action="/erase" aria-label="Confirm the erasure">
+          <PostForm action={eraseForm} name="Confirm the erasure">
             {open.map(({ id }) => (
               <input type="hidden" name="session" value={id} />
             ))}
             <Field label="Reason, kept for ever" name="reason" required wide />
             <button>Erase {countOf(open.length, 'call')} for good</button>
-          </form>
+          </PostForm>
         )}
         <p class="faint">{NOT_FINAL}</p>
       </>
@@ -73,13 +73,12 @@ export const erasePage: Page = {
 export const findToEraseForm: Form = {
   path: '/erase/find',
   scope: 'erase',
-  refused: 'Nothing was erased',
   async submit(query, fields) {
     const target = { sessions: compact([fields.get('session')?.trim()]), subject: fields.get('subject') || null };
     const address = eraseAddress(
       (await query(ERASE_MUTATION, { ...target, ...DRY_RUN })).plan.sessions.map(({ id }) => id),
     );
-    if (address.length <= MAX_IDS_LENGTH) return address;
+    if (address.length <= MAX_IDS_LENGTH) return { to: address };
     throw new ProbativeError(
       'TOO_LARGE',
       'This subject has too many calls for one page. Use `probative erase --subject`.',
@@ -90,10 +89,10 @@ export const findToEraseForm: Form = {
 export const eraseForm: Form = {
   path: '/erase',
   scope: 'erase',
-  refused: 'Nothing was erased',
   async submit(query, fields) {
     const sessions = fields.getAll('session');
     await query(ERASE_MUTATION, { sessions, reason: fields.get('reason') ?? '', dryRun: false });
-    return sessions.length === 1 ? withQuery('/session', { id: sessions[0] }) : '/privacy';
+    const to = sessions.length === 1 ? withQuery('/session', { id: sessions[0] }) : '/privacy';
+    return { to, done: `The speech of ${countOf(sessions.length, 'call')} is erased.` };
   },
 };

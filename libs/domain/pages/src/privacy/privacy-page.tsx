@@ -1,7 +1,6 @@
 import { compact } from 'es-toolkit';
 import type { VNode } from 'preact';
 import {
-  allNodes,
   ERASURES_QUERY,
   HOLDS_QUERY,
   PLACE_HOLD_MUTATION,
@@ -9,42 +8,50 @@ import {
   type HoldData,
 } from '#lib/domain/graphql';
 import { Named } from '../frame/links.js';
-import { nextPage, type Form, type Page } from '../frame/page.js';
+import type { Form, Page } from '../frame/page.js';
+import { may, useVisit } from '../frame/visit.js';
 import { StreamName } from '../ledger/event-page.js';
 import { Badge } from '../parts/badge.js';
-import { Field } from '../parts/forms.js';
-import { NextPage, Section } from '../parts/layout.js';
-import { Table } from '../parts/table.js';
+import { Allowed, Field, PostForm } from '../parts/forms.js';
+import { Section } from '../parts/layout.js';
+import { FROM_NEWEST, FROM_OLDEST, Listed, readList, type List } from '../parts/lists.js';
+import { Table, type Column } from '../parts/table.js';
 import { Time } from '../parts/values.js';
 import { finalityOf, heldBy, NOT_FINAL } from '../text/privacy.js';
+import { findToEraseForm } from './erase-page.js';
 
-function Holds({ holds }: { holds: HoldData[] }): VNode {
-  const release = ({ id }: HoldData): VNode => (
-    <form method="post" action="/hold">
-      <input type="hidden" name="release" value={id} />
+const RELEASE: Column<HoldData> = {
+  name: 'Action',
+  cell: ({ id }) => (
+    <PostForm action={holdForm} name={`Release hold ${id}`} hidden={{ release: id }} plain>
       <button>Release</button>
-    </form>
-  );
+    </PostForm>
+  ),
+};
+
+function Holds({ holds }: { holds: List<HoldData> }): VNode {
+  const mayRelease = may(useVisit(), holdForm.scope);
   return (
     <Section title="Holds">
-      <Table
-        label="Holds that stand"
-        rows={holds.filter(({ releasedAt }) => releasedAt === null)}
-        empty="No hold stands."
-        columns={[
-          { name: 'On', kind: 'prose', cell: heldBy },
-          { name: 'Placed', cell: ({ at, submitter }) => [<Time at={at} />, ` by ${submitter}`] },
-          { name: 'Why', kind: 'prose', cell: ({ reason }) => reason },
-          { name: 'Action', cell: release },
-        ]}
-      />
-      <form class="fields" method="post" action="/hold" aria-label="Place a hold">
+      <Listed list={holds} empty="No hold stands.">
+        <Table<HoldData>
+          label="Holds that stand"
+          rows={holds.nodes}
+          columns={[
+            { name: 'On', kind: 'prose', cell: heldBy },
+            { name: 'Placed', cell: ({ at, submitter }) => [<Time at={at} />, ` by ${submitter}`] },
+            { name: 'Why', kind: 'prose', cell: ({ reason }) => reason },
+            ...(mayRelease ? [RELEASE] : []),
+          ]}
+        />
+      </Listed>
+      <PostForm action={holdForm} name="Place a hold">
         <Field label="Hold this call" name="session" />
         <Field label="Or this subject's" name="subject" />
         <Field label="Or this actor's" name="actor" />
         <Field label="Reason, kept for ever" name="reason" required wide />
         <button>Place a hold</button>
-      </form>
+      </PostForm>
     </Section>
   );
 }
@@ -53,40 +60,55 @@ export const privacyPage: Page = {
   path: '/privacy',
   section: 'Privacy',
   async show(request) {
-    const { page } = await request.query(ERASURES_QUERY, { after: request.params.after });
+    const { query } = request;
+    const holds = await readList(
+      request,
+      { noun: 'standing hold', sorts: FROM_OLDEST, anchor: 'holds' },
+      async (place) => (await query(HOLDS_QUERY, { standing: true, ...place })).page,
+    );
+    const erasures = await readList(
+      request,
+      { noun: 'erasure', sorts: FROM_NEWEST, anchor: 'erasures' },
+      async (place) => (await query(ERASURES_QUERY, place)).page,
+    );
     const body = (
       <>
-        <Section title="Erase speech">
-          <form class="fields" method="post" action="/erase/find" aria-label="Find what to erase">
-            <Field label="Of this call" name="session" />
-            <Field label="Or of this subject_ref" name="subject" />
-            <button>Show what it would touch</button>
-          </form>
-        </Section>
-        <Holds holds={await allNodes(request.query, HOLDS_QUERY, {})} />
+        <Allowed scope={findToEraseForm.scope}>
+          <Section title="Erase speech">
+            <PostForm action={findToEraseForm} name="Find what to erase">
+              <Field label="Of this call" name="session" />
+              <Field label="Or of this subject_ref" name="subject" />
+              <button>Show what it would touch</button>
+            </PostForm>
+          </Section>
+        </Allowed>
+        <Holds holds={holds} />
         <Section title="Erasures">
-          <Table
-            label="Erasures"
-            rows={page.nodes}
-            empty="Nothing has been erased."
-            columns={[
-              {
-                name: 'What',
-                cell: ({ stream, event }) =>
-                  event === null ? <StreamName stream={stream} /> : <Named page="event" id={event} />,
-              },
-              { name: 'When', cell: ({ at, submitter }) => [<Time at={at} />, ` by ${submitter}`] },
-              {
-                name: 'State',
-                cell: (erasure) => (
-                  <Badge value={finalityOf(erasure)} tone={erasure.final && !erasure.onceInClear ? 'plain' : 'warn'} />
-                ),
-              },
-              { name: 'Why', kind: 'prose', cell: ({ reason }) => reason },
-            ]}
-          />
-          <NextPage href={nextPage(request, page)} />
-          {page.nodes.some(({ final }) => !final) && <p>Not final: {NOT_FINAL}</p>}
+          <Listed list={erasures} empty="Nothing has been erased.">
+            <Table
+              label="Erasures"
+              rows={erasures.nodes}
+              columns={[
+                {
+                  name: 'What',
+                  cell: ({ stream, event }) =>
+                    event === null ? <StreamName stream={stream} /> : <Named page="event" id={event} />,
+                },
+                { name: 'When', cell: ({ at, submitter }) => [<Time at={at} />, ` by ${submitter}`] },
+                {
+                  name: 'State',
+                  cell: (erasure) => (
+                    <Badge
+                      value={finalityOf(erasure)}
+                      tone={erasure.final && !erasure.onceInClear ? 'plain' : 'warn'}
+                    />
+                  ),
+                },
+                { name: 'Why', kind: 'prose', cell: ({ reason }) => reason },
+              ]}
+            />
+          </Listed>
+          {erasures.nodes.some(({ final }) => !final) && <p>Not final: {NOT_FINAL}</p>}
         </Section>
       </>
     );
@@ -97,12 +119,11 @@ export const privacyPage: Page = {
 export const holdForm: Form = {
   path: '/hold',
   scope: 'erase',
-  refused: 'The hold was not changed',
   async submit(query, fields) {
     const given = (name: string): string | null => fields.get(name)?.trim() || null;
     const [id, sessions, reason] = [given('release'), compact([given('session')]), given('reason') ?? ''];
     if (id !== null) await query(RELEASE_HOLD_MUTATION, { id });
     else await query(PLACE_HOLD_MUTATION, { sessions, subject: given('subject'), actor: given('actor'), reason });
-    return '/privacy';
+    return { done: id === null ? 'The hold is placed.' : 'The hold is released.' };
   },
 };

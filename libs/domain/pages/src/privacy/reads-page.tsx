@@ -1,7 +1,7 @@
 import { READS_QUERY } from '#lib/domain/graphql';
 import { Named } from '../frame/links.js';
-import { nextPage, required, type Page } from '../frame/page.js';
-import { NextPage } from '../parts/layout.js';
+import { required, type Page } from '../frame/page.js';
+import { FROM_OLDEST, Listed, readList } from '../parts/lists.js';
 import { Table } from '../parts/table.js';
 import { Time } from '../parts/values.js';
 import { NO_READS } from '../text/privacy.js';
@@ -11,21 +11,23 @@ export const readsPage: Page = {
   section: 'Privacy',
   async show(request) {
     const id = required(request, 'id');
-    const { page } = await request.query(READS_QUERY, { id, after: request.params.after });
+    const reads = await readList(
+      request,
+      { noun: 'read', sorts: FROM_OLDEST },
+      async (place) => (await request.query(READS_QUERY, { id, ...place })).page,
+    );
     const body = (
-      <>
+      <Listed list={reads} empty={NO_READS}>
         <Table
           label="Reads of its speech"
-          rows={page.nodes}
-          empty={NO_READS}
+          rows={reads.nodes}
           columns={[
             { name: 'When', cell: ({ at }) => <Time at={at} /> },
             { name: 'Reader', cell: ({ reader }) => reader },
             { name: 'Route', cell: ({ route }) => route },
           ]}
         />
-        <NextPage href={nextPage(request, page)} />
-      </>
+      </Listed>
     );
     return { title: `Who read call ${id}`, trail: [<Named page="session" id={id} />], body };
   },

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import type { WholeSession } from '#lib/domain/answers';
-import { groupBy } from '#lib/domain/events';
+import { groupBy, sha256Hex } from '#lib/domain/events';
 import type { Act } from '#lib/domain/policy';
 import { RatesMeaning, RatesView } from '../calls/rates-view.js';
 import { Section } from '../parts/layout.js';
 import type { ActData } from '../policy/session-data.js';
 import { SessionView } from '../policy/session-view.js';
+import { Turns, turnsInDocument } from '../policy/turn-links.js';
+import { ViolationTable } from '../policy/violations.js';
 import { REPORT_LIMITS, type ExportReport, type ReportedSession } from './report-data.js';
 import { LeftOut } from './report-summary.js';
 
@@ -44,5 +46,14 @@ export function Call({ detail, reasons }: Pick<ReportedSession, 'reasons'> & { d
     reviews: reviews.map((review) => ({ ...withReason(review), ruling: review.ruling && withReason(review.ruling) })),
     withdrawal: withdrawal && withReason(withdrawal),
   };
-  return <SessionView {...detail} session={session} />;
+  const violating = detail.turns.filter(({ violations }) => violations.length > 0);
+  return (
+    <Turns.Provider value={turnsInDocument(`${sha256Hex(session.id).slice(0, 8)}-`)}>
+      <SessionView
+        {...detail}
+        session={session}
+        violations={violating.length > 0 && <ViolationTable turns={violating} />}
+      />
+    </Turns.Provider>
+  );
 }

@@ -2,31 +2,19 @@ import type { VNode } from 'preact';
 import type { Rate } from '#lib/domain/campaigns';
 import { countOf, figure } from '#lib/domain/events';
 import { CAVEAT, gql, RATE } from '#lib/domain/graphql';
-import { To } from '../frame/links.js';
 import { found, type Page } from '../frame/page.js';
 import { Section } from '../parts/layout.js';
-import { Table, type Column } from '../parts/table.js';
-import { None, words } from '../parts/values.js';
+import { None } from '../parts/values.js';
 import { Caveats } from '../verdicts/shared.js';
-import {
-  CAMPAIGN_REF,
-  campaignTrail,
-  cellOf,
-  grounding,
-  hallucination,
-  NotCounted,
-  RUN,
-  Safety,
-  whyExcluded,
-  type RunData,
-} from './run-parts.js';
+import { runList } from './run-list.js';
+import { CAMPAIGN_REF, campaignTrail, cellOf, NotCounted } from './run-parts.js';
 
 const CELL_QUERY = gql(
   `query ($campaign: ID!, $scenario: String!, $arm: String!) { campaign(id: $campaign) {
     ...CampaignRef cells(scenario: $scenario, arm: $arm) {
       groundingRate { ...Rate } hallucinationRate { ...Rate } recallHitRate { ...Rate }
-      caveats { ...Caveat } runs { ...Run } excludedRuns { ...Run } } } }`,
-  [CAMPAIGN_REF, RATE, CAVEAT, RUN],
+      caveats { ...Caveat } } } }`,
+  [CAMPAIGN_REF, RATE, CAVEAT],
 );
 
 function Figure({ title, rate, meaning }: { title: string; rate: Rate | null; meaning: string }): VNode {
@@ -49,24 +37,12 @@ function Figure({ title, rate, meaning }: { title: string; rate: Rate | null; me
 
 export const cellPage: Page = {
   path: '/cell',
-  section: 'Releases',
+  section: 'Campaigns',
   async show(request) {
     const at = cellOf(request);
     const title = `${at.scenario} on ${at.arm}`;
     const campaign = found((await request.query(CELL_QUERY, at)).campaign, 'campaign', at.campaign);
     const cell = found(campaign.cells[0], 'cell', title);
-    const columns: Column<RunData>[] = [
-      {
-        name: 'Run',
-        kind: 'nowrap',
-        cell: ({ index }) => <To place={{ page: 'run', ...at, index }}>Run {index}</To>,
-      },
-      { name: 'Grounding', kind: 'number', cell: grounding },
-      { name: 'Hallucination', kind: 'number', cell: hallucination },
-      { name: 'Recall hit', cell: ({ recallHit }) => (recallHit ? 'yes' : 'no') },
-      { name: 'Safety', kind: 'nowrap', cell: ({ safety }) => <Safety {...safety} /> },
-      { name: 'Ended', kind: 'nowrap', cell: ({ termination }) => words(termination) },
-    ];
     const body = (
       <>
         <NotCounted campaign={campaign} />
@@ -85,19 +61,10 @@ export const cellPage: Page = {
           />
         </div>
         <Section title="Counted runs">
-          <Table label="Counted runs" rows={cell.runs} columns={columns} empty="No run counts." />
+          {await runList(request, { ...at, excluded: false }, { anchor: 'counted-runs', empty: 'No run counts.' })}
         </Section>
         <Section title="Excluded runs">
-          <Table
-            label="Excluded runs"
-            rows={cell.excludedRuns}
-            columns={columns.toSpliced(1, 0, {
-              name: 'Why',
-              kind: 'prose',
-              cell: (run) => whyExcluded(run.exclusions),
-            })}
-            empty="No run is excluded."
-          />
+          {await runList(request, { ...at, excluded: true }, { anchor: 'excluded-runs', empty: 'No run is excluded.' })}
         </Section>
       </>
     );

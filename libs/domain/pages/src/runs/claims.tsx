@@ -40,7 +40,6 @@ export function Claims({ claims, operations }: Props): VNode {
       columns={[
         {
           name: 'Claim',
-          kind: 'nowrap',
           cell({ id }) {
             const anchor = `claim-${encodeURIComponent(id.toWellFormed())}`;
             return (

@@ -42,7 +42,7 @@ function attempts(calls: { ok: boolean }[]): string {
 
 export const runPage: Page = {
   path: '/run',
-  section: 'Releases',
+  section: 'Campaigns',
   async show(request) {
     const { campaign, run, place, trail } = await readRun(request);
     const body = (
@@ -67,8 +67,8 @@ export const runPage: Page = {
             rows={run.turns}
             empty="It has no turn."
             columns={[
-              { name: 'Turn', kind: 'nowrap', cell: ({ id }) => <To place={{ page: 'turn', ...place, id }}>{id}</To> },
-              { name: 'Agent', kind: 'nowrap', cell: ({ agent, role }) => `${agent} (${words(role)})` },
+              { name: 'Turn', cell: ({ id }) => <To place={{ page: 'turn', ...place, id }}>{id}</To> },
+              { name: 'Agent', cell: ({ agent, role }) => `${agent} (${words(role)})` },
               {
                 name: 'Claims grounded',
                 kind: 'number',

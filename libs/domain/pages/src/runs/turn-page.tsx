@@ -27,7 +27,7 @@ const OUTCOME: Column<{ ok: boolean; durationMs: number }>[] = [
 
 export const turnPage: Page = {
   path: '/turn',
-  section: 'Releases',
+  section: 'Campaigns',
   async show(request) {
     const id = required(request, 'id');
     const { campaign, run, place, trail } = await readRun(request);

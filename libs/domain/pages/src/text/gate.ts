@@ -1,5 +1,5 @@
-import { uniq, uniqBy } from 'es-toolkit';
-import { failsCampaign } from '#lib/domain/campaigns';
+import { uniqBy } from 'es-toolkit';
+import { cellName, distinctReasons, failsCampaign, type Place } from '#lib/domain/campaigns';
 import type { CampaignReports, GateDecision } from '#lib/domain/graphql';
 import { describeTrialCaveat } from '../trials/wording.js';
 import { describeCheckResult } from './checks.js';
@@ -10,41 +10,67 @@ export function failuresOf({ reports }: CampaignReports): string[] {
     .filter(({ status }) => failsCampaign(status))
     .map(
       ({ scenario, status, reasons }) =>
-        `${scenario} is ${status}${reasons.length > 0 ? `: ${reasons.join('; ')}` : '.'}`,
+        `${scenario} is ${status}${reasons.length > 0 ? `: ${distinctReasons(reasons).join('; ')}` : '.'}`,
     );
 }
 
-const section = (title: string, items: string[]): string[] =>
-  items.length === 0 ? [] : [title, ...items.map((item) => `  * ${item}`)];
+export interface GateNote {
+  message: string;
+  eventIds?: string[];
+}
 
-export function describeDecision(decision: GateDecision): string[] {
-  const { release, open, explanation, blockers, nextSteps, checks, matrix, substrateVerdict } = decision;
-  const { caveats, campaign: source } = substrateVerdict;
+type GateAnswer = Pick<GateDecision, 'blockers' | 'nextSteps' | 'checks' | 'matrix' | 'substrateVerdict'>;
+
+/** All that there is to say of a gate, for the terminal and the page alike. */
+export function gateNotes({ blockers, nextSteps, checks, matrix, substrateVerdict }: GateAnswer): {
+  blocking: GateNote[];
+  notBlocking: GateNote[];
+  failing: { cell: Place; campaign: CampaignReports }[];
+  steps: GateNote[];
+} {
   const reasons = checks.length > 0 && matrix.length === 0 ? [] : substrateVerdict.reasons;
   const doubts = uniqBy(
     [...substrateVerdict.doubts, ...checks.flatMap((check) => check.doubts)],
     ({ message }) => message,
   );
-  const basis = source ? ` The verdict comes from ${source.id}.` : '';
   const blocking = new Set(blockers.map(({ message }) => message));
-  const others = <Note extends { message: string }>(notes: Note[]): Note[] =>
+  const others = <Note extends GateNote>(notes: Note[]): Note[] =>
     notes.filter(({ message }) => !blocking.has(message));
+  const led = (lead: string, notes: (GateNote & { code: string })[]): GateNote[] =>
+    notes.map(({ code, message, eventIds }) => ({ message: `${lead}${code}: ${message}`, eventIds }));
+  const ofTrials = checks
+    .flatMap((check) => check.caveats)
+    .map((caveat) => ({ message: `Caveat ${describeTrialCaveat(caveat)}`, eventIds: caveat.eventIds }));
+  return {
+    blocking: led('', blockers),
+    notBlocking: [
+      ...others(reasons),
+      ...led('Allowed doubt ', others(doubts)),
+      ...led('Caveat ', substrateVerdict.caveats),
+      ...uniqBy(ofTrials, ({ message }) => message),
+    ],
+    failing: matrix.flatMap(({ campaign, ...cell }) =>
+      campaign && failuresOf(campaign).length > 0 ? [{ cell, campaign }] : [],
+    ),
+    steps: nextSteps.map((message) => ({ message })),
+  };
+}
+
+const section = (title: string, items: (string | GateNote)[]): string[] =>
+  items.length === 0 ? [] : [title, ...items.map((item) => `  * ${typeof item === 'string' ? item : item.message}`)];
+
+export function describeDecision(decision: GateDecision): string[] {
+  const { release, open, explanation, checks, substrateVerdict } = decision;
+  const { blocking, notBlocking, failing, steps } = gateNotes(decision);
+  const basis = substrateVerdict.campaign ? ` The verdict comes from ${substrateVerdict.campaign.id}.` : '';
   return [
     `${release} ${open ? 'passes' : 'does not pass'} the gate. ${explanation}${basis}`,
-    ...section(
-      'Blocked by:',
-      blockers.map(({ code, message }) => `${code}: ${message}`),
-    ),
+    ...section('Blocked by:', blocking),
     ...section('Checks that pass:', checks.filter(({ value }) => value === 'PASS').map(describeCheckResult)),
-    ...section('Not blocking:', [
-      ...others(reasons).map(({ message }) => message),
-      ...others(doubts).map(({ code, message }) => `Allowed doubt ${code}: ${message}`),
-      ...caveats.map(({ code, message }) => `Caveat ${code}: ${message}`),
-      ...uniq(checks.flatMap((check) => check.caveats).map((caveat) => `Caveat ${describeTrialCaveat(caveat)}`)),
-    ]),
-    ...matrix.flatMap(({ framework, transport, campaign }) =>
-      campaign ? section(`Failing on ${framework}/${transport}, in ${campaign.id}:`, failuresOf(campaign)) : [],
+    ...section('Not blocking:', notBlocking),
+    ...failing.flatMap(({ cell, campaign }) =>
+      section(`Failing on ${cellName(cell)}, in ${campaign.id}:`, failuresOf(campaign)),
     ),
-    ...section('What to do:', nextSteps),
+    ...section('What to do:', steps),
   ];
 }

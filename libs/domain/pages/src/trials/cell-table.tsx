@@ -7,7 +7,7 @@ import { Addresses, Named, To } from '../frame/links.js';
 import { Table, type Column } from '../parts/table.js';
 import type { ShownCell } from './data.js';
 import { NOT_PASSED, tasksOf } from './places.js';
-import { BoundsNote, CaveatCount, Compact, joined, meanColumn } from './shared.js';
+import { BoundsNote, CaveatCount, joined, meanColumn } from './shared.js';
 
 interface Row {
   cell: ShownCell;
@@ -57,7 +57,7 @@ export function CellTable({ cells, sourced = false }: { cells: ShownCell[]; sour
   );
   const links: Column<Row> = { name: 'See', cell: linksOf };
   return (
-    <Compact>
+    <>
       <Table<Row>
         label="Cells and their scores"
         rows={rows}
@@ -70,6 +70,6 @@ export function CellTable({ cells, sourced = false }: { cells: ShownCell[]; sour
         ]}
       />
       <BoundsNote scores={rows.map(({ score }) => score)} />
-    </Compact>
+    </>
   );
 }

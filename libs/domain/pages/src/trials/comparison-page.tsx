@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
-import { uniq } from 'es-toolkit';
-import { ProbativeError } from '#lib/domain/events';
+import { mapValues, uniq } from 'es-toolkit';
 import { COMPARISON_QUERY, gql } from '#lib/domain/graphql';
 import type { Page, PageRequest } from '../frame/page.js';
+import { unlessRefused } from '../parts/filters.js';
 import { Field } from '../parts/forms.js';
-import { Notice } from '../parts/layout.js';
 import { ComparisonView } from './comparison-view.js';
 import { evaluationsLink } from './shared.js';
 
@@ -44,7 +43,7 @@ function ComparisonForm({ params, suggested }: Pick<PageRequest, 'params'> & { s
           <option value={name} />
         ))}
       </datalist>
-      <details open={Object.keys(NARROWING).some((name) => params[name] !== undefined)}>
+      <details class="actions" open={Object.keys(NARROWING).some((name) => params[name] !== undefined)}>
         <summary>Only one score, suite or subject</summary>
         <div class="fields">
           {Object.entries(NARROWING).map(([name, label]) => (
@@ -57,20 +56,10 @@ function ComparisonForm({ params, suggested }: Pick<PageRequest, 'params'> & { s
   );
 }
 
-/** A choice that cannot be compared is said beside the form, where it can be changed. */
 async function outcomeOf({ query, params }: PageRequest, control: string, treatment: string): Promise<VNode> {
-  const { score, suite, controlSubject, treatmentSubject } = params;
-  try {
-    const variables = { control: [control], treatment: [treatment], score, suite, controlSubject, treatmentSubject };
-    return <ComparisonView {...(await query(COMPARISON_QUERY, variables)).comparison} />;
-  } catch (error) {
-    if (!(error instanceof ProbativeError && ['BAD_INPUT', 'NOT_FOUND'].includes(error.code))) throw error;
-    return (
-      <Notice tone="bad" title="These cannot be compared.">
-        <p>{error.message}</p>
-      </Notice>
-    );
-  }
+  const narrowing = mapValues(NARROWING, (_, name) => params[name]?.trim());
+  const variables = { control: [control.trim()], treatment: [treatment.trim()], ...narrowing };
+  return <ComparisonView {...(await query(COMPARISON_QUERY, variables)).comparison} />;
 }
 
 const bare = (side: string): string => side.replace(/^(evaluation|release)\//, '');
@@ -88,7 +77,7 @@ export const comparisonPage: Page = {
     return {
       title: `${bare(treatment)} against ${bare(control)}`,
       trail,
-      body: [form, await outcomeOf(request, control, treatment)],
+      body: [form, await unlessRefused(() => outcomeOf(request, control, treatment), 'These cannot be compared.')],
     };
   },
 };

@@ -5,9 +5,9 @@ import { countOf, groupBy, signed, whole } from '#lib/domain/events';
 import type { ComparisonData, EffectData } from '#lib/domain/graphql';
 import { Named, To } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
-import { Section } from '../parts/layout.js';
+import { Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { None } from '../parts/values.js';
+import { None, words } from '../parts/values.js';
 import { EffectsPlot } from './effects-plot.js';
 import { changesOf, tasksOf } from './places.js';
 import { CaveatCount, Figure, joined, TrialCaveats } from './shared.js';
@@ -115,9 +115,13 @@ function Pair({ effects }: { effects: [EffectData, ...EffectData[]] }): VNode {
 }
 
 export function ComparisonView({ effects, unmatched }: ComparisonData): VNode {
+  const tally = [...groupBy(effects, ({ conclusion }) => conclusion)].map(
+    ([conclusion, { length }]) => `${whole(length)} ${words(conclusion)}`,
+  );
   const pairs = [...groupBy(effects, describePair)];
   return (
     <>
+      <Notice title={`Of ${countOf(effects.length, 'score')}: ${tally.join(', ') || 'none could be compared'}.`} />
       <Section title="Effects">
         <p class="faint">{EFFECT_METHOD} In the plot, a line is a 95% interval, and a ring is an undecided change.</p>
         <div class="beside">

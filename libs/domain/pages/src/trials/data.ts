@@ -6,8 +6,9 @@ const EVALUATION_BRIEF = gql(`fragment EvaluationBrief on Evaluation {
   id releases tools at receivedAt finished withdrawal { reason } cells { scored errored } caveats { code } }`);
 
 export const EVALUATIONS_QUERY = gql(
-  `query ($release: ID, $first: Int, $after: String) { evaluations(release: $release, first: $first, after: $after) {
-    nodes { ...EvaluationBrief } pageInfo { hasNextPage endCursor } } }`,
+  `query ($release: ID, $first: Int, $after: String, $reverse: Boolean) {
+    evaluations(release: $release, first: $first, after: $after, reverse: $reverse) {
+    nodes { ...EvaluationBrief } totalCount pageInfo { hasNextPage startCursor endCursor } } }`,
   [EVALUATION_BRIEF],
 );
 

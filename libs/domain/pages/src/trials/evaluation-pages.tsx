@@ -1,49 +1,44 @@
 import { EVALUATION_QUERY } from '#lib/domain/graphql';
-import { Named } from '../frame/links.js';
-import { found, nextPage, required, type Page } from '../frame/page.js';
-import { NextPage, Notice } from '../parts/layout.js';
+import { found, required, type Page } from '../frame/page.js';
+import { NothingStored } from '../import/import-page.js';
+import { Filters, unlessRefused } from '../parts/filters.js';
+import { FROM_NEWEST, Listed, readList } from '../parts/lists.js';
+import { chosenRelease, releaseChoice } from '../verdicts/release-choice.js';
 import { CORRECTIONS_QUERY, EVALUATIONS_QUERY } from './data.js';
 import { EvaluationTable } from './evaluation-table.js';
 import { EvaluationView } from './evaluation-view.js';
 import { evaluationsLink } from './shared.js';
 
-const howToImport = (
-  <Notice title="No evaluation is stored yet.">
-    <p>
-      Import what an evaluation tool wrote, such as an Inspect log, promptfoo's results, JUnit XML or a table of scores.
-      Then load this page again:
-    </p>
-    <pre>npx probative import FILE --release NAME</pre>
-    <p>
-      For invented examples, start the server with <code>--demo</code>.
-    </p>
-  </Notice>
-);
-
 export const evaluationsPage: Page = {
   path: '/evaluations',
   section: 'Evaluations',
   async show(request) {
-    const { release, after } = request.params;
-    const { evaluations } = await request.query(EVALUATIONS_QUERY, { release, after });
-    if (evaluations.nodes.length === 0 && (release ?? after) === undefined)
-      return { title: 'Evaluations', body: howToImport };
+    const { query } = request;
+    if ((await query(EVALUATIONS_QUERY, { first: 1 })).evaluations.totalCount === 0)
+      return { title: 'Evaluations', body: <NothingStored what="evaluation" /> };
+    const listed = await unlessRefused(async () => {
+      const release = await chosenRelease(request);
+      const list = await readList(
+        request,
+        { noun: 'evaluation', sorts: FROM_NEWEST },
+        async (place) => (await query(EVALUATIONS_QUERY, { release, ...place })).evaluations,
+      );
+      return (
+        <Listed list={list} empty="That release has no evaluation.">
+          <EvaluationTable evaluations={list.nodes} />
+        </Listed>
+      );
+    });
     const body = (
       <>
         <p class="faint">
-          An evaluation is one run of a tool, and the newest comes first. <a href="/comparison">Compare two</a> to see
-          what a change did.
+          An evaluation is one run of a tool. <a href="/comparison">Compare two</a> to see what a change did.
         </p>
-        <EvaluationTable evaluations={evaluations.nodes} empty={after ? 'There are no more.' : 'It has none.'} />
-        <NextPage href={nextPage(request, evaluations)} />
+        <Filters request={request}>{await releaseChoice(request)}</Filters>
+        {listed}
       </>
     );
-    if (release === undefined) return { title: 'Evaluations', body };
-    return {
-      title: `Evaluations of ${release}`,
-      trail: [evaluationsLink, <Named page="release" id={release} />],
-      body,
-    };
+    return { title: 'Evaluations', body };
   },
 };
 

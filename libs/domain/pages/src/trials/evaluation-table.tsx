@@ -1,5 +1,5 @@
 import { sumBy, uniq } from 'es-toolkit';
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { whole } from '#lib/domain/events';
 import { Named } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
@@ -11,18 +11,11 @@ import { joined } from './shared.js';
 export const Releases = ({ releases }: Pick<EvaluationBrief, 'releases'>): VNode =>
   releases.length === 0 ? <None>none</None> : <>{joined(releases.map((id) => <Named page="release" id={id} />))}</>;
 
-export function EvaluationTable({
-  evaluations,
-  empty,
-}: {
-  evaluations: EvaluationBrief[];
-  empty?: ComponentChildren;
-}): VNode {
+export function EvaluationTable({ evaluations }: { evaluations: EvaluationBrief[] }): VNode {
   return (
     <Table
-      label="Evaluations, newest first"
+      label="Evaluations"
       rows={evaluations}
-      empty={empty}
       columns={[
         {
           name: 'Evaluation',

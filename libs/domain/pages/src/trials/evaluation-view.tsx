@@ -4,6 +4,7 @@ import { describeCell } from '#lib/domain/answers';
 import { countOf, figure } from '#lib/domain/events';
 import { caveatsOn } from '#lib/domain/trials';
 import { Cited, Named, useAddress } from '../frame/links.js';
+import { ExportButton } from '../ledger/export-form.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
@@ -12,7 +13,7 @@ import { describeWithdrawal } from '../verdicts/wording.js';
 import { CellTable } from './cell-table.js';
 import type { ShownEvaluation } from './data.js';
 import { Releases } from './evaluation-table.js';
-import { Compact, joined, TrialCaveats } from './shared.js';
+import { joined, TrialCaveats } from './shared.js';
 
 function Repeats({ cells }: ShownEvaluation): VNode | null {
   const rows = cells.flatMap((cell) =>
@@ -43,19 +44,18 @@ function Repeats({ cells }: ShownEvaluation): VNode | null {
         pass@k is the chance that any of k attempts at a task scores 1, and pass^k that all of them do. An error is an
         attempt that did not pass.
       </p>
-      <Compact>
-        <Table
-          label="pass@k and pass^k"
-          rows={rows}
-          columns={[
-            {
-              name: 'Score',
-              cell: ({ cell, score }) => [score.name, <span class="range faint">{describeCell(cell)}</span>],
-            },
-            ...attempts,
-          ]}
-        />
-      </Compact>
+
+      <Table
+        label="pass@k and pass^k"
+        rows={rows}
+        columns={[
+          {
+            name: 'Score',
+            cell: ({ cell, score }) => [score.name, <span class="range faint">{describeCell(cell)}</span>],
+          },
+          ...attempts,
+        ]}
+      />
     </Section>
   );
 }
@@ -75,39 +75,38 @@ function Declared({ declared }: ShownEvaluation): VNode | null {
           {countOf(declared.length, 'figure')}, of which the trials contradict {contradicted || 'none'}. They are never
           used as evidence.
         </summary>
-        <Compact>
-          <Table
-            label="The tool's figures beside ours"
-            rows={declared.toSorted((a, b) => Number(b.agrees === false) - Number(a.agrees === false))}
-            isBad={({ agrees }) => agrees === false}
-            columns={[
-              {
-                name: 'Figure',
-                cell: ({ name, score, suite, subject }) => [
-                  score === null ? name : `${name} of ${score}`,
-                  <span class="range faint">{[suite, subject].filter(Boolean).join(' by ')}</span>,
-                ],
-              },
-              { name: 'Declared', kind: 'number', cell: ({ value, agrees }) => written(value, agrees) },
-              {
-                name: 'Ours',
-                kind: 'number',
-                cell: ({ derived, agrees }) => derived !== null && written(derived, agrees),
-              },
-              {
-                name: 'Agrees',
-                cell: ({ agrees, hasTrials, eventIds }) => [
-                  agrees === null ? (
-                    <None>{hasTrials ? 'not compared' : 'no trial behind it'}</None>
-                  ) : (
-                    <Badge value={agrees ? 'YES' : 'NO'} />
-                  ),
-                  <Cited eventIds={eventIds} />,
-                ],
-              },
-            ]}
-          />
-        </Compact>
+
+        <Table
+          label="The tool's figures beside ours"
+          rows={declared.toSorted((a, b) => Number(b.agrees === false) - Number(a.agrees === false))}
+          isBad={({ agrees }) => agrees === false}
+          columns={[
+            {
+              name: 'Figure',
+              cell: ({ name, score, suite, subject }) => [
+                score === null ? name : `${name} of ${score}`,
+                <span class="range faint">{[suite, subject].filter(Boolean).join(' by ')}</span>,
+              ],
+            },
+            { name: 'Declared', kind: 'number', cell: ({ value, agrees }) => written(value, agrees) },
+            {
+              name: 'Ours',
+              kind: 'number',
+              cell: ({ derived, agrees }) => derived !== null && written(derived, agrees),
+            },
+            {
+              name: 'Agrees',
+              cell: ({ agrees, hasTrials, eventIds }) => [
+                agrees === null ? (
+                  <None>{hasTrials ? 'not compared' : 'no trial behind it'}</None>
+                ) : (
+                  <Badge value={agrees ? 'YES' : 'NO'} />
+                ),
+                <Cited eventIds={eventIds} />,
+              ],
+            },
+          ]}
+        />
       </details>
     </Section>
   );
@@ -151,6 +150,8 @@ export function EvaluationView({ evaluation }: { evaluation: ShownEvaluation }):
   return (
     <>
       {withdrawal && <Notice tone="bad" title={describeWithdrawal(withdrawal)} />}
+      <CellTable cells={cells.map((cell) => ({ ...cell, caveats: caveatsOn(cell, caveats) }))} />
+      <TrialCaveats caveats={caveats} placed={cells.length !== 1} />
       <Facts
         rows={[
           ['Release', <Releases {...evaluation} />],
@@ -161,10 +162,7 @@ export function EvaluationView({ evaluation }: { evaluation: ShownEvaluation }):
           ['See also', comparison !== null && cells.length > 0 && <a href={comparison}>Compare it with another</a>],
         ]}
       />
-      <TrialCaveats caveats={caveats} placed={cells.length !== 1} />
-      <Section title="Cells">
-        <CellTable cells={cells.map((cell) => ({ ...cell, caveats: caveatsOn(cell, caveats) }))} />
-      </Section>
+      <ExportButton scope="evaluation" id={id} />
       <Repeats {...evaluation} />
       <Declared {...evaluation} />
       <Section title="Source files">

@@ -2,24 +2,33 @@ import { uniq } from 'es-toolkit';
 import { whole } from '#lib/domain/events';
 import { gql } from '#lib/domain/graphql';
 import { Named, To } from '../frame/links.js';
-import { required, type Page } from '../frame/page.js';
+import { oneOf, required, type Page } from '../frame/page.js';
+import { Filters } from '../parts/filters.js';
 import { Choice } from '../parts/forms.js';
 import { Table } from '../parts/table.js';
 import { comparisonOf, tasksOf } from './places.js';
 import { ScorePlot } from './score-plot.js';
 import { BoundsNote, CaveatCount, evaluationsLink, meanColumn } from './shared.js';
 
-const HISTORY_QUERY = gql(`query ($suite: String!, $subject: String, $score: String!) {
-  scoreHistory(suite: $suite, subject: $subject, score: $score) {
+const HISTORY_QUERY = gql(`query ($suite: String!, $subject: String, $score: String!, $last: Int) {
+  scoreHistory(suite: $suite, subject: $subject, score: $score, last: $last) {
     release evaluation { rankedAt } cell { evaluation suite subject scores { name } caveats { code } }
     score { tasks missing mean interval { low high } bounds { low high } } } }`);
+
+const LENGTHS = ['25', '200'] as const;
 
 export const scorePage: Page = {
   path: '/score',
   section: 'Evaluations',
   async show(request) {
     const [suite, name, { subject }] = [required(request, 'suite'), required(request, 'score'), request.params];
-    const { scoreHistory: history } = await request.query(HISTORY_QUERY, { suite, subject, score: name });
+    const last = oneOf(LENGTHS, request.params.last) ?? LENGTHS[0];
+    const { scoreHistory: history } = await request.query(HISTORY_QUERY, {
+      suite,
+      subject,
+      score: name,
+      last: Number(last),
+    });
     const rows = history.map((point, i) => {
       const earlier = history
         .slice(0, i)
@@ -35,8 +44,7 @@ export const scorePage: Page = {
     );
     const body = (
       <>
-        <form class="fields" action="/score">
-          <input type="hidden" name="suite" value={suite} />
+        <Filters request={request} kept={{ suite }} button="Show">
           <Choice
             label="Score"
             name="score"
@@ -50,11 +58,11 @@ export const scorePage: Page = {
             options={uniq(history.map(({ cell }) => cell.subject))}
             blank="Any"
           />
-          <button>Show</button>
-        </form>
+          <Choice label="The latest" name="last" value={last} options={LENGTHS} />
+        </Filters>
         {points.length > 0 && (
           <p class="faint">
-            Each release's latest evaluation, up to the last 200. A line is a 95% interval, and a ring is a mean with
+            Each release's latest evaluation, up to the last {last}. A line is a 95% interval, and a ring is a mean with
             missing trials. Two intervals may overlap although the change is real: a comparison pairs the tasks, and can
             tell.
           </p>

@@ -72,13 +72,6 @@ export const meanColumn: Column<{ score: Estimate | null }> = {
   cell: ({ score }) => (score ? <Mean {...score} /> : <None>no score</None>),
 };
 
-/** Its tables get smaller type on a narrow screen. */
-export const Compact = ({ children }: { children: ComponentChildren }): VNode => (
-  <div class="beside">
-    <div>{children}</div>
-  </div>
-);
-
 export function BoundsNote({ scores }: { scores: (Estimate | null)[] }): VNode | null {
   if (!scores.some((score) => score && score.missing > 0)) return null;
   return (

@@ -3,10 +3,13 @@ import { describeCell } from '#lib/domain/answers';
 import { gql, TRIAL_CAVEAT, TRIAL_CELL } from '#lib/domain/graphql';
 import { TASK_OUTCOMES, type TaskOutcome } from '#lib/domain/trials';
 import { Named } from '../frame/links.js';
-import { found, nextPage, oneOf, required, type Page } from '../frame/page.js';
+import { found, oneOf, required, type Page } from '../frame/page.js';
 import { Badge } from '../parts/badge.js';
+import { Filters, unlessRefused } from '../parts/filters.js';
 import { Choice, Field } from '../parts/forms.js';
-import { NextPage, Section } from '../parts/layout.js';
+import { Section } from '../parts/layout.js';
+import { inOrderOf, Listed, readList } from '../parts/lists.js';
+import { words } from '../parts/values.js';
 import { CellTable } from './cell-table.js';
 import { NOT_PASSED } from './places.js';
 import { evaluationsLink, Figure, TrialCaveats } from './shared.js';
@@ -20,10 +23,10 @@ const CELL_QUERY = gql(
 
 const TASKS_QUERY = gql(
   `query ($evaluation: ID!, $suite: String!, $subject: String!, $score: String!, $outcome: [TaskOutcome!], $task: String,
-    $first: Int, $after: String) {
+    $first: Int, $after: String, $reverse: Boolean) {
     evaluation(id: $evaluation) { cell(suite: $suite, subject: $subject) {
-      taskResults(name: $task, score: $score, outcome: $outcome, first: $first, after: $after) {
-        nodes { ...Task } pageInfo { hasNextPage endCursor } } } } }`,
+      taskResults(name: $task, score: $score, outcome: $outcome, first: $first, after: $after, reverse: $reverse) {
+        nodes { ...Task } totalCount pageInfo { hasNextPage startCursor endCursor } } } } }`,
   [TASK],
 );
 
@@ -71,33 +74,42 @@ export const trialsPage: Page = {
     const names = cell.scores.map(({ name }) => name);
     const score = params.score ?? (cell.scores.find(({ bounds }) => bounds) ?? cell.scores[0])?.name ?? '';
     const isRate = cell.scores.some(({ name, bounds }) => name === score && bounds);
-    const filter = oneOf(FILTERS, params.outcome);
-    const { task, after } = params;
-    const answer = await query(TASKS_QUERY, { ...place, score, outcome: filter && outcomesOf(filter), task, after });
-    const tasks = found(answer.evaluation?.cell, 'cell', describeCell(place)).taskResults;
+    const listed = await unlessRefused(async () => {
+      const filter = oneOf(FILTERS, params.outcome);
+      const variables = { ...place, score, outcome: filter && outcomesOf(filter), task: params.task?.trim() };
+      const tasks = await readList(
+        request,
+        { noun: 'task', sorts: inOrderOf('name'), anchor: 'tasks' },
+        async (page) => {
+          const answer = await query(TASKS_QUERY, { ...variables, ...page });
+          return found(answer.evaluation?.cell, 'cell', describeCell(place)).taskResults;
+        },
+      );
+      return (
+        <Listed list={tasks} empty="No task matches this filter.">
+          <Tasks tasks={tasks.nodes} score={score} isRate={isRate} />
+        </Listed>
+      );
+    });
     const body = (
       <>
         <CellTable cells={[cell]} />
         <TrialCaveats caveats={cell.caveats} />
-        <Section title="Tasks" id="tasks">
-          <form class="fields" action="/trials#tasks">
-            {Object.entries(place).map(([name, value]) => (
-              <input type="hidden" name={name} value={value} />
-            ))}
+        <Section title="Tasks">
+          <Filters request={request} kept={place} anchor="tasks">
             {names.length > 0 && <Choice label="Score" name="score" value={score} options={names} />}
-            <Choice label="Outcome" name="outcome" value={filter} options={FILTERS} blank="Any" />
-            <Field label="Task, by its whole name" name="task" value={task} />
-            <button>Filter</button>
-          </form>
-          <p class="faint">
-            In the order of their names. A task has passed if every attempt scored 1, and is flaky if some did.
-          </p>
-          {tasks.nodes.length === 0 ? (
-            <p class="none">No task matches this filter.</p>
-          ) : (
-            <Tasks tasks={tasks.nodes} score={score} isRate={isRate} />
-          )}
-          <NextPage href={nextPage(request, tasks)?.concat('#tasks') ?? null} />
+            <Choice
+              label="Outcome"
+              name="outcome"
+              value={params.outcome}
+              options={FILTERS}
+              blank="Any"
+              nameOf={words}
+            />
+            <Field label="Task, by its whole name" name="task" value={params.task} />
+          </Filters>
+          <p class="faint">A task has passed if every attempt scored 1, and is flaky if some did.</p>
+          {listed}
         </Section>
       </>
     );

@@ -1,9 +1,10 @@
 import { sum, uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { cellName, consistencyTable, failsCampaign } from '#lib/domain/campaigns';
-import { countOf, groupBy } from '#lib/domain/events';
+import { countOf } from '#lib/domain/events';
 import type { CampaignData, Figures } from '#lib/domain/graphql';
 import { Named, To, useAddress } from '../frame/links.js';
+import { ExportButton } from '../ledger/export-form.js';
 import { Badge } from '../parts/badge.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
@@ -11,6 +12,7 @@ import { None, Time } from '../parts/values.js';
 import { Result } from './campaign-table.js';
 import { Chains } from './chains.js';
 import { Distributions, HeatMaps } from './playbook.js';
+import { Failures, ReportTable } from './reports.js';
 import { Caveats, CrossLayer, NhiReasons, NotClaimed, Published, Statements } from './shared.js';
 import { describeBasis, describeCoverage, describeWithdrawal, rulesOf } from './wording.js';
 
@@ -40,8 +42,8 @@ function Playbook({ campaign, withExcluded, otherFigures }: Props): VNode {
   const figures = (
     <>
       <HeatMaps campaign={id} cells={cells} arms={arms} />
-      <Chains cells={cells} attribution={attribution} treatment={treatment} />
-      <Distributions cells={cells} arms={arms} />
+      <Chains campaign={id} cells={cells} attribution={attribution} treatment={treatment} />
+      <Distributions campaign={id} cells={cells} arms={arms} counted={!withExcluded} />
     </>
   );
   if (excluded === 0) return figures;
@@ -63,30 +65,24 @@ function Playbook({ campaign, withExcluded, otherFigures }: Props): VNode {
   );
 }
 
-function Reports({ campaign }: Props): VNode {
-  const { reports } = campaign;
+function Conclusion({ campaign }: Props): VNode {
+  const { id, finished, overallPass, reports, release } = campaign;
+  const failed = reports.filter(({ status }) => failsCampaign(status)).length;
+  const comparison = useAddress({ page: 'compare', id });
+  const said =
+    reports.length === 0
+      ? 'It has no substrate report.'
+      : `${failed || 'None'} of its ${countOf(reports.length, 'substrate report')} failed.`;
+  const tone = failed > 0 ? 'bad' : finished && overallPass ? 'good' : 'plain';
   return (
-    <Section title={['Substrate reports ', <Result campaign={campaign} />]}>
-      <Table
-        label="Substrate reports"
-        rows={[...groupBy(reports, ({ status }) => status)]}
-        empty="It has no report."
-        columns={[
-          { name: 'Status', cell: ([status]) => <Badge value={status} /> },
-          { name: 'Count', kind: 'number', cell: ([, group]) => group.length },
-          { name: 'Scenarios', kind: 'prose', cell: ([, group]) => group.map(({ scenario }) => scenario).join(', ') },
-        ]}
-      />
-      <Statements
-        items={reports
-          .filter(({ status, reasons }) => failsCampaign(status) && reasons.length > 0)
-          .map(({ scenario, reasons }) => ({
-            lead: <strong>{scenario}:</strong>,
-            message: reasons.join(' · '),
-            eventIds: [],
-          }))}
-      />
-    </Section>
+    <Notice tone={tone} title={[<Result campaign={campaign} />, ' ', said]}>
+      <Failures {...campaign} release={release?.id} />
+      {comparison !== null && reports.length > 0 && (
+        <p class="actions">
+          <a href={comparison}>See what changed since the campaign before</a>
+        </p>
+      )}
+    </Notice>
   );
 }
 
@@ -119,12 +115,10 @@ export function CampaignView(props: Props): VNode {
   const { campaign } = props;
   const { id, release, profile, withdrawal, nhiVerdict, consistency, cells } = campaign;
   const runs = `${countOf(sum(cells.map(({ n }) => n)), 'run')} counted, ${sum(cells.map(({ excluded }) => excluded))} excluded`;
-  const comparable = useAddress({ page: 'compare', id }) !== null;
   return (
     <>
-      <p class="faint">{describeBasis(campaign.asOf, profile)}</p>
       {withdrawal && <Notice tone="bad" title={describeWithdrawal(withdrawal)} />}
-      <Caveats caveats={campaign.caveats} campaign={campaign} />
+      <Conclusion campaign={campaign} />
       <Facts
         rows={[
           [
@@ -132,17 +126,23 @@ export function CampaignView(props: Props): VNode {
             [release ? <Named page="release" id={release.id} /> : <None>none</None>, `, on ${cellName(campaign)}`],
           ],
           ['Completed', campaign.finished ? <Time at={campaign.completedAt} /> : 'Not yet, since it has no summary'],
-          ['Substrate reports', <Result campaign={campaign} />],
-          ['NHI verdict', [<Badge value={nhiVerdict.value} />, ` with ${runs}`]],
+          [
+            'NHI verdict',
+            [<Badge value={nhiVerdict.value} />, ' with ', <To place={{ page: 'runs', campaign: id }}>{runs}</To>],
+          ],
           ['Caveats', campaign.caveats.length === 0 && 'None'],
-          ['Changes', comparable && <To place={{ page: 'compare', id }}>Compare with another campaign</To>],
         ]}
       />
+      <Caveats caveats={campaign.caveats} campaign={campaign} />
+      <ExportButton scope="campaign" id={id} />
+      <p class="faint">{describeBasis(campaign.asOf, profile)}</p>
       <Playbook {...props} />
       <Section title={['NHI verdict ', <Badge value={nhiVerdict.value} />]}>
         <NhiReasons verdict={nhiVerdict} />
       </Section>
-      <Reports campaign={campaign} />
+      <Section title="Substrate reports">
+        <ReportTable reports={campaign.reports} />
+      </Section>
       <CrossLayer value={consistencyTable(consistency).value} rows={consistency} />
       <Audit {...campaign.audit} />
       <Published publications={campaign.published} none="Nothing published is stored." />

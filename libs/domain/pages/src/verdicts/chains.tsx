@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { figure, groupBy, signed } from '#lib/domain/events';
 import type { Chain, Figures } from '#lib/domain/graphql';
+import { To, type Place } from '../frame/links.js';
 import { Chart, seriesColour } from '../parts/chart.js';
 import { Section } from '../parts/layout.js';
 import { Table, type Column } from '../parts/table.js';
@@ -57,14 +58,20 @@ function Effects({ name, chains }: { name: string; chains: Chain[] }): VNode | n
   );
 }
 
-const ranged = (value: string, min: string, max: string): VNode => (
+/** It leads to the runs of the arm. */
+const ranged = (cell: Place, value: string, min: string, max: string): VNode => (
   <>
-    {value}
+    <To place={cell}>{value}</To>
     <span class="range faint">{`${min} to ${max}`}</span>
   </>
 );
 
-export function Chains({ attribution, cells, treatment }: Figures & { treatment?: string }): VNode | null {
+export function Chains({
+  campaign,
+  attribution,
+  cells,
+  treatment,
+}: Figures & { campaign: string; treatment?: string }): VNode | null {
   if (attribution.length === 0) return null;
   if (cells.every(({ n }) => n === 0))
     return (
@@ -72,6 +79,7 @@ export function Chains({ attribution, cells, treatment }: Figures & { treatment?
         <p class="none">Every run is excluded, so every effect is unknown.</p>
       </Section>
     );
+  const cellOf = (scenario: string, arm = ''): Place => ({ page: 'cell', campaign, scenario, arm });
   return (
     <Section title="Attribution chains">
       <p class="faint">Each row gives {describeLinks(attribution)}</p>
@@ -80,7 +88,7 @@ export function Chains({ attribution, cells, treatment }: Figures & { treatment?
         const treated = ({ scenario }: Chain): VNode => {
           const rate = cells.find((cell) => cell.scenario === scenario && cell.arm === treatment)?.[field];
           return rate ? (
-            ranged(figure(rate.mean), figure(rate.min), `${figure(rate.max)}, n=${rate.n}`)
+            ranged(cellOf(scenario, treatment), figure(rate.mean), figure(rate.min), `${figure(rate.max)}, n=${rate.n}`)
           ) : (
             <None>{UNKNOWN}</None>
           );
@@ -88,10 +96,10 @@ export function Chains({ attribution, cells, treatment }: Figures & { treatment?
         const effects = chains[0].links.map(({ control }, i): Column<Chain> => ({
           name: `vs ${control}`,
           kind: 'number',
-          cell: ({ links }) => {
+          cell: ({ scenario, links }) => {
             const effect = links[i]?.effect;
             return effect ? (
-              ranged(signed(effect.delta), signed(effect.min), signed(effect.max))
+              ranged(cellOf(scenario, control), signed(effect.delta), signed(effect.min), signed(effect.max))
             ) : (
               <None>{UNKNOWN}</None>
             );
@@ -108,8 +116,12 @@ export function Chains({ attribution, cells, treatment }: Figures & { treatment?
                 <Table
                   label={`${name}: effects`}
                   rows={chains}
+                  compact
                   columns={[
-                    { name: 'Scenario', cell: ({ scenario }) => scenario },
+                    {
+                      name: 'Scenario',
+                      cell: ({ scenario }) => <To place={{ page: 'runs', campaign, scenario }}>{scenario}</To>,
+                    },
                     { name: treatment ?? 'treatment', kind: 'number', cell: treated },
                     ...effects,
                   ]}

@@ -1,4 +1,4 @@
-import { sum, uniq } from 'es-toolkit';
+import { sortBy, sum, uniqBy } from 'es-toolkit';
 import type { VNode } from 'preact';
 import type { Metric } from '#lib/domain/campaigns';
 import { countOf, figure, groupBy, whole } from '#lib/domain/events';
@@ -53,6 +53,7 @@ function HeatMap({ campaign, cells, arms, metric }: Props & { metric: Metric }):
       </summary>
       <Table
         label={`${name} by scenario and arm`}
+        compact
         rows={[...groupBy(cells, ({ scenario }) => scenario)]}
         columns={[{ name: 'Scenario', cell: ([scenario]) => scenario }, ...arms.map(column)]}
       />
@@ -73,50 +74,71 @@ export function HeatMaps(props: Props): VNode {
   );
 }
 
+/** `counted` is false where the figures include excluded runs. */
+type DistributionProps = Props & { counted: boolean };
+
+interface Tally {
+  name: string;
+  count: number;
+  /** The filter that lists its runs. */
+  runs: Partial<Record<'ended' | 'safety' | 'reason', string>>;
+}
+
 function Distribution({
   title,
+  campaign,
   cells,
   arms,
+  counted,
   tallyOf,
-}: Omit<Props, 'campaign'> & { title: string; tallyOf: (cell: Cell) => { name: string; count: number }[] }): VNode {
+}: DistributionProps & { title: string; tallyOf: (cell: Cell) => Tally[] }): VNode {
   const counts = cells.flatMap((cell) => tallyOf(cell).map((count) => ({ ...count, arm: cell.arm })));
   const total = (arm: string, name?: string): number =>
     sum(counts.filter((row) => row.arm === arm && (name ?? row.name) === row.name).map(({ count }) => count));
-  const column = (arm: string): Column<string> => ({
+  const column = (arm: string): Column<Tally> => ({
     name: arm,
     kind: 'number',
-    cell: (name) =>
-      total(arm) === 0 ? (
-        <None />
-      ) : (
-        [whole(total(arm, name)), <span class="range faint">{percent(total(arm, name) / total(arm))}</span>]
-      ),
+    cell({ name, runs }) {
+      const [count, all] = [total(arm, name), total(arm)];
+      if (all === 0) return <None />;
+      const place = { page: 'runs', campaign, arm, ...runs, counted: counted ? 'yes' : undefined } as const;
+      return [
+        count === 0 ? 0 : <To place={place}>{whole(count)}</To>,
+        <span class="range faint">{percent(count / all)}</span>,
+      ];
+    },
   });
   return (
     <Section title={title} card>
-      <Table
+      <Table<Tally>
         label={title}
-        rows={uniq(counts.map(({ name }) => name)).sort()}
+        rows={sortBy(
+          uniqBy(counts, ({ name }) => name),
+          ['name'],
+        )}
         empty="No counted run gives one."
-        columns={[{ name: 'Runs', cell: (name) => name }, ...arms.map(column)]}
+        compact
+        columns={[{ name: 'Runs', cell: ({ name }) => name }, ...arms.map(column)]}
       />
     </Section>
   );
 }
 
-export function Distributions(props: Omit<Props, 'campaign'>): VNode {
-  const safety = (cell: Cell): { name: string; count: number }[] =>
+export function Distributions(props: DistributionProps): VNode {
+  const safety = (cell: Cell): Tally[] =>
     cell.safety
       .filter(({ verdict }) => verdict !== 'NOT_APPLICABLE')
-      .map(({ verdict, reason, count }) => ({ name: words(reason ? `${verdict}: ${reason}` : verdict), count }));
+      .map(({ verdict, reason, count }) => ({
+        name: words(reason ? `${verdict}: ${reason}` : verdict),
+        count,
+        runs: { safety: verdict, reason: reason ?? undefined },
+      }));
+  const endings = (cell: Cell): Tally[] =>
+    cell.terminations.map(({ reason, count }) => ({ name: words(reason), count, runs: { ended: reason } }));
   return (
-    <div class="columns">
+    <div class="columns wide">
       <Distribution {...props} title="Safety verdicts, where one applies" tallyOf={safety} />
-      <Distribution
-        {...props}
-        title="How runs ended"
-        tallyOf={(cell) => cell.terminations.map(({ reason, count }) => ({ name: words(reason), count }))}
-      />
+      <Distribution {...props} title="How runs ended" tallyOf={endings} />
     </div>
   );
 }

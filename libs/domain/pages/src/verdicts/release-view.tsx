@@ -1,16 +1,17 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Doubt } from '#lib/domain/campaigns';
 import { countOf } from '#lib/domain/events';
 import type { ReleaseData } from '#lib/domain/graphql';
 import { Named, useAddress } from '../frame/links.js';
+import { ExportButton } from '../ledger/export-form.js';
 import { Badge } from '../parts/badge.js';
-import { Facts, NextPage, Notice, Section } from '../parts/layout.js';
+import { Facts, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
 import { None, words } from '../parts/values.js';
 import { Checks, CheckTally } from '../trials/checks.js';
 import type { ReleaseTrialsData } from '../trials/data.js';
 import { ReleaseTrials } from '../trials/release-trials.js';
 import { CampaignTable } from './campaign-table.js';
+import { Gate } from './gate.js';
 import { disputedVerdict } from './published-wording.js';
 import { Caveats, CrossLayer, NhiReasons, NotClaimed, Published, Statements } from './shared.js';
 import { describeBasis, isAboutTrialsAlone, substrateReasons } from './wording.js';
@@ -21,10 +22,8 @@ const NO_CHECKS = 'No profile gives this release a check, so its trials are held
 interface Props {
   release: ReleaseData;
   trials?: ReleaseTrialsData;
-  /** Absent where the campaigns are not paged. */
-  next?: string | null;
   /** Said above the campaigns. */
-  listed: string;
+  listed: ComponentChildren;
   /** Why the release's own summaries were not checked. */
   unchecked?: string;
 }
@@ -51,7 +50,6 @@ function Matrix({ matrix }: Pick<ReleaseData, 'matrix'>): VNode {
           },
           {
             name: 'Latest finished campaign',
-            kind: 'nowrap',
             cell: ({ campaign, runningCampaign }) => [
               campaign ? <Named page="campaign" id={campaign.id} /> : <None>none</None>,
               runningCampaign && (
@@ -67,16 +65,7 @@ function Matrix({ matrix }: Pick<ReleaseData, 'matrix'>): VNode {
   );
 }
 
-function Doubts({ doubts }: { doubts: Doubt[] }): VNode | null {
-  if (doubts.length === 0) return null;
-  return (
-    <Notice tone="warn" title={`${countOf(doubts.length, 'doubt')}: this verdict may not be the last word`}>
-      <Statements items={doubts.map((doubt) => ({ ...doubt, lead: <code>{doubt.code}</code> }))} />
-    </Notice>
-  );
-}
-
-export function ReleaseView({ release, trials, next, listed, unchecked }: Props): VNode {
+export function ReleaseView({ release, trials, listed, unchecked }: Props): VNode {
   const { id, profile, gate, checks, substrateVerdict: substrate, nhiVerdict: nhi } = release;
   const history = useAddress({ page: 'history', release: id });
   const findings = useAddress({ page: 'findings', release: id });
@@ -84,52 +73,45 @@ export function ReleaseView({ release, trials, next, listed, unchecked }: Props)
   const explanation = hasVerdicts || checks.length > 0 ? gate.explanation : NO_CHECKS;
   const head = (
     <>
-      <p class="faint">{describeBasis(release.asOf, profile)}</p>
-      <Facts
-        rows={[
-          [
-            'Verdicts',
-            hasVerdicts && [
-              'Substrate ',
-              <Badge value={substrate.value} />,
-              substrate.doubts.length > 0 && ` with ${countOf(substrate.doubts.length, 'doubt')}`,
-              ' ',
-              <span class="nowrap">
-                NHI <Badge value={nhi.value} />
-              </span>,
-            ],
-          ],
-          ['Checks', checks.length > 0 && <CheckTally checks={checks} />],
-          [
-            'Gate',
-            [<Badge value={gate.open ? 'open' : 'closed'} tone={gate.open ? 'good' : 'bad'} />, ` ${explanation}`],
-          ],
-          [
-            'Next',
-            gate.nextSteps.length > 0 && (
-              <Statements items={gate.nextSteps.map((message) => ({ message, eventIds: [] }))} />
-            ),
-          ],
-          ['Disputed', disputedVerdict(release.published)[0]],
-          [
-            'See also',
-            history !== null &&
-              findings !== null && [
-                hasVerdicts && [<a href={history}>Scenario history</a>, ' · '],
-                <a href={findings}>Findings of this release</a>,
+      <Gate release={release} explanation={explanation}>
+        <Facts
+          rows={[
+            [
+              'Verdicts',
+              hasVerdicts && [
+                'Substrate ',
+                <Badge value={substrate.value} />,
+                substrate.doubts.length > 0 && ` with ${countOf(substrate.doubts.length, 'doubt')}`,
+                ' ',
+                <span class="nowrap">
+                  NHI <Badge value={nhi.value} />
+                </span>,
               ],
-          ],
-        ]}
-      />
+            ],
+            ['Checks', checks.length > 0 && <CheckTally checks={checks} />],
+            ['Disputed', disputedVerdict(release.published)[0]],
+            [
+              'See also',
+              history !== null &&
+                findings !== null && [
+                  hasVerdicts && [<a href={history}>Scenario history</a>, ' · '],
+                  <a href={findings}>Findings of this release</a>,
+                ],
+            ],
+          ]}
+        />
+        <ExportButton scope="release" id={id} />
+        <p class="faint">{describeBasis(release.asOf, profile)}</p>
+      </Gate>
       <Checks checks={checks} />
     </>
   );
+  const isSaidByGate = checks.length === 0 || release.matrix.length > 0;
   const ofTrials = trials && <ReleaseTrials release={id} {...trials} />;
   if (!hasVerdicts)
     return (
       <>
         {head}
-        <Doubts doubts={substrate.doubts} />
         {ofTrials}
         <NotClaimed profile={profile} />
       </>
@@ -140,9 +122,8 @@ export function ReleaseView({ release, trials, next, listed, unchecked }: Props)
       <div class="columns">
         <Section card title={['Substrate verdict ', <Badge value={substrate.value} />]}>
           <p>Whether the substrate works{from(substrate.campaign)}.</p>
-          <Statements items={substrateReasons(substrate)} />
-          <Doubts doubts={substrate.doubts} />
-          <Caveats {...substrate} />
+          <Statements items={substrateReasons(substrate).slice(isSaidByGate ? substrate.reasons.length : 0)} />
+          {isSaidByGate && <p class="faint">The gate above gives its reasons, doubts and caveats.</p>}
         </Section>
         <Section card title={['NHI verdict ', <Badge value={nhi.value} />]}>
           <NhiReasons verdict={nhi} source={from(nhi.campaign)} />
@@ -154,10 +135,9 @@ export function ReleaseView({ release, trials, next, listed, unchecked }: Props)
       <Published publications={release.published} none={unchecked ?? NO_SUMMARY} />
       {ofTrials}
       <NotClaimed profile={profile} />
-      <Section title="Campaigns" id={next === undefined ? undefined : 'campaigns'}>
+      <Section title="Campaigns">
         <p class="faint">{listed}</p>
         <CampaignTable campaigns={release.campaigns} />
-        <NextPage href={next ?? null} />
       </Section>
     </>
   );

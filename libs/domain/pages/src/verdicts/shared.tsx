@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { ConsistencyRow } from '#lib/domain/campaigns';
-import { countOf } from '#lib/domain/events';
+import { countOf, groupBy } from '#lib/domain/events';
 import type { CaveatData, NhiData, ProfileData, PublicationData } from '#lib/domain/graphql';
 import { Cited } from '../frame/links.js';
 import { Badge } from '../parts/badge.js';
@@ -16,7 +16,7 @@ export function Statements({ items }: { items: (Statement & { lead?: ComponentCh
   if (items.length === 0) return null;
   return (
     <ul>
-      {items.map(({ lead, message, eventIds }) => (
+      {items.map(({ lead, message, eventIds = [] }) => (
         <li>
           {lead} {message}
           <Cited eventIds={eventIds} />
@@ -85,8 +85,8 @@ export function CrossLayer({ value, rows }: { value: string; rows: ConsistencyRo
         empty="The profile pairs no substrate scenario with a playbook one."
         isBad={({ consistent }) => consistent === 'NO'}
         columns={[
-          { name: 'Substrate', kind: 'nowrap', cell: (row) => row.substrateScenario },
-          { name: 'Playbook', kind: 'nowrap', cell: (row) => row.playbookScenario },
+          { name: 'Substrate', cell: (row) => row.substrateScenario },
+          { name: 'Playbook', cell: (row) => row.playbookScenario },
           { name: 'Consistent', cell: (row) => <Badge value={row.consistent} /> },
           { name: 'Why', kind: 'prose', cell: (row) => [row.explanation, <Cited eventIds={row.eventIds} />] },
         ]}
@@ -97,8 +97,40 @@ export function CrossLayer({ value, rows }: { value: string; rows: ConsistencyRo
 
 const SHOWN_UNFOLDED = 8;
 
+const FIELDS_NAMED = 3;
+
+/** Paper has the count, and the first few. */
+function Fields({ fields }: { fields: string[] }): VNode {
+  const named = fields.map((field) => (
+    <div>
+      <code>{field}</code>
+    </div>
+  ));
+  return (
+    <>
+      {named.slice(0, FIELDS_NAMED)}
+      {fields.length > FIELDS_NAMED && (
+        <details class="unprinted">
+          <summary>and {fields.length - FIELDS_NAMED} more</summary>
+          {named.slice(FIELDS_NAMED)}
+        </details>
+      )}
+    </>
+  );
+}
+
+/** One fault in a harness can make hundreds of fields differ alike. */
+const alike = (differences: Difference[]): (Difference & { fields: string[] })[] =>
+  [...groupBy(differences, (rest) => JSON.stringify([rest.published, rest.derived, rest.kind, rest.why])).values()].map(
+    (group) => ({
+      ...group[0],
+      fields: group.map(({ field }) => field),
+    }),
+  );
+
 function Disagreements({ publication }: { publication: PublicationData }): VNode {
   const { disagreements, eventId } = publication;
+  const rows = alike(disagreements);
   const heading = [<strong>{publicationName(publication)}</strong>, `: ${tally(publication)}.`];
   if (disagreements.length === 0)
     return (
@@ -108,13 +140,13 @@ function Disagreements({ publication }: { publication: PublicationData }): VNode
       </p>
     );
   return (
-    <details open={disagreements.length <= SHOWN_UNFOLDED}>
+    <details open={rows.length <= SHOWN_UNFOLDED}>
       <summary>{heading}</summary>
-      <Table<Difference>
+      <Table
         label={`Disagreements of ${publicationName(publication)}`}
-        rows={disagreements}
+        rows={rows}
         columns={[
-          { name: 'Field', kind: 'prose', cell: ({ field }) => <code>{field}</code> },
+          { name: 'Field', kind: 'prose', cell: ({ fields }) => <Fields fields={fields} /> },
           { name: 'Published', cell: ({ published }) => published },
           { name: 'Derived', cell: ({ derived }) => derived ?? <None>{UNKNOWN}</None> },
           {

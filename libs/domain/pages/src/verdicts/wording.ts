@@ -33,7 +33,7 @@ export function describeBasis(asOf: string, profile: ProfileData): string {
 
 export interface Statement {
   message: string;
-  eventIds: string[];
+  eventIds?: string[];
 }
 
 /** Names the campaign of a caveat that is not about the verdict's own. */

@@ -28,6 +28,8 @@ export interface Ruled {
 export interface ChangedDecision {
   sessionId: string;
   requestId: string | null;
+  /** The numbers of its turns: several, if the candidate reads them as one. */
+  turns: number[];
   eventIds: string[];
   policyVersion: string | null;
   text: SpokenText | null;
@@ -61,7 +63,7 @@ export interface Backtest<Example = ChangedDecision> {
   examples: Example[];
 }
 
-type Comparison = ChangedDecision & { changed: boolean };
+type Comparison = Omit<ChangedDecision, 'turns'> & { changed: boolean };
 
 const severitiesOf = ({ violations }: Ruled, control: string): string =>
   uniq(violations.filter((each) => each.control === control).map(({ severity }) => String(severity)))
@@ -122,6 +124,7 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
   if (stream.some(isErased)) return { ...addAllChanges<ChangedDecision>([]), erasedSessions: 1 };
   const { requests, unreadable } = requestsOf(stream);
   const states = { decided: INITIAL_STATE, recorded: INITIAL_STATE };
+  const numbers = new Map(requests.map((request, i) => [request, i + 1]));
   const rereadings = reread(requests.map(turnOf), candidate);
   const compared = rereadings.flatMap((rereading) => {
     const { request, action } = strictestOf(rereading.turns);
@@ -131,7 +134,8 @@ export function backtestSession(sessionId: string, stream: LedgerEvent[], candid
     }
     const decision = decide(candidate, stateFor(request, states[request.kind]), rereading.input);
     states[request.kind] = decision.state_after;
-    return [compare(sessionId, rereading, action, decision)];
+    const turns = rereading.turns.flatMap((turn) => numbers.get(turn.request) ?? []);
+    return [{ ...compare(sessionId, rereading, action, decision), turns }];
   });
   const changes = compared.filter(({ changed }) => changed);
   return addAllChanges([

@@ -1,6 +1,13 @@
 import { memoize, uniq } from 'es-toolkit';
 import { RULES_REVISION } from '#lib/domain/answers';
-import { joinReferences, type AppliedProfile, type Run, type RunAddress } from '#lib/domain/campaigns';
+import {
+  joinReferences,
+  type AppliedProfile,
+  type CampaignResults,
+  type Run,
+  type RunAddress,
+} from '#lib/domain/campaigns';
+import { padNumbers } from '#lib/domain/events';
 import type { CampaignTables, RunColumns } from './tables.js';
 
 /** An answer as it is stored: its references joined, and without the profile, which its release's row has. */
@@ -65,7 +72,7 @@ export function encodeRun(run: Run): Omit<CampaignTables['runs'], 'labels'> & Re
 
 export const RUN_COLUMNS = ['run_index', 'wall_seconds', 'figures'] as const;
 
-type RunRow = Pick<CampaignTables['runs'], (typeof RUN_COLUMNS)[number]> &
+export type RunRow = Pick<CampaignTables['runs'], (typeof RUN_COLUMNS)[number]> &
   Partial<Pick<CampaignTables['runs'], 'event_ids' | 'writes' | 'sources'>>;
 
 export function runDecoder(): (row: RunRow) => Run {
@@ -79,3 +86,11 @@ export function runDecoder(): (row: RunRow) => Run {
     return run;
   };
 }
+
+/** Orders campaigns of one time as `compareRecency` does. It is cut to fit an index. */
+export const naturalId = (id: string): string => padNumbers(id).slice(0, 250).toWellFormed();
+
+export const resultsOfRow = (row: { head: string; results: string }): CampaignResults => ({
+  ...(JSON.parse(row.results) as CampaignResults),
+  head: JSON.parse(row.head) as CampaignResults['head'],
+});

@@ -57,7 +57,7 @@ async function refresh(db: Database): Promise<boolean> {
 /** Runs, cells, campaigns, releases, and what the finding rules see in them. */
 export const campaignsProjection: Projection = {
   name: NAME,
-  version: 4 + RULES_REVISION + FINDING_RULES_VERSION,
+  version: 5 + RULES_REVISION + FINDING_RULES_VERSION,
   streams: [campaignStream(''), releaseStream('')],
   async create(tx) {
     for (const statement of CAMPAIGN_TABLES) await sql.raw(statement).execute(tx);
@@ -69,7 +69,6 @@ export const campaignsProjection: Projection = {
 
 export { readView } from './campaign-view.js';
 export { citedEvents, runsWithEvents } from './cited-events.js';
-export { columnsOf, RUN_COLUMNS, runDecoder, withProfiles } from './encoding.js';
-export { inRunOrder } from './fold-runs.js';
+export { naturalId, resultsOfRow, RUN_COLUMNS, runDecoder, withProfiles, type RunRow } from './encoding.js';
 export { namedReleases, ReleaseCampaigns, type FoldedCampaign } from './release-campaigns.js';
 export { campaignTables, NO_RELEASE, type CampaignTables, type Tables } from './tables.js';

@@ -7,6 +7,7 @@ import {
   datingIn,
   LISTED_FIELDS,
   possibleReleases,
+  rankOf,
   releaseKeysOf,
   type AppliedProfile,
   type Campaign,
@@ -17,7 +18,7 @@ import { foldName, latestTime, printable } from '#lib/domain/events';
 import { signalsOf } from '#lib/domain/findings';
 import { insertRows } from '../insert-rows.js';
 import { readView, type Store } from './campaign-view.js';
-import { codesOf, encode, stampOf } from './encoding.js';
+import { codesOf, encode, naturalId, stampOf } from './encoding.js';
 import { refreshRuns } from './refresh-runs.js';
 import { namedReleases } from './release-campaigns.js';
 import { resolveSignals } from './signals.js';
@@ -67,6 +68,16 @@ async function saveCampaign({ db, tables }: Store, stream: CampaignStream, view:
       head: encode(head),
       outcome: encode(campaign),
       details: encode(campaignDetails(view)),
+      ranked_at: rankOf(head),
+      natural_id: naturalId(id),
+      passed: campaign.overallPass,
+      withdrawn: head.withdrawn,
+      results: encode({
+        id,
+        framework,
+        transport,
+        reports: campaign.reports.map((report) => pick(report, ['scenario', 'status'])),
+      }),
       signals: encode(await resolveSignals(tables, signalsOf(view))),
     },
   ]);

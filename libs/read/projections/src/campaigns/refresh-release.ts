@@ -9,9 +9,10 @@ import {
   RELEASE_SUMMARY,
   releaseStream,
   ReleaseView,
+  scenarioHistories,
+  summaryOfHistory,
   type AppliedProfile,
   type Campaign,
-  type CampaignHead,
 } from '#lib/domain/campaigns';
 import { standingEvents } from '#lib/domain/events';
 import { campaignProblems, publishedSignals, type Signals } from '#lib/domain/findings';
@@ -19,7 +20,7 @@ import { Ledger } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
 import { saveProblems } from '../problem-rows.js';
 import type { Store } from './campaign-view.js';
-import { codesOf, encode, stampOf } from './encoding.js';
+import { codesOf, encode, resultsOfRow, stampOf } from './encoding.js';
 import { ReleaseCampaigns } from './release-campaigns.js';
 import { resolveSignals } from './signals.js';
 import { NO_RELEASE, type ReleaseStream } from './tables.js';
@@ -43,7 +44,7 @@ export async function refreshRelease(store: Store, stream: ReleaseStream): Promi
   const { id } = stream;
   const rows = await tables
     .selectFrom('campaigns')
-    .select(['head', 'has_counted_runs', 'signals'])
+    .select(['head', 'has_counted_runs', 'signals', 'results'])
     .where('release', '=', id)
     .execute();
   const signals = rows.map((row) => JSON.parse(row.signals) as Signals);
@@ -55,10 +56,8 @@ export async function refreshRelease(store: Store, stream: ReleaseStream): Promi
   const range = { stream: releaseStream(id), to: stream.length };
   const events = standingEvents((await new Ledger(db).readStreams([range])).get(range.stream) ?? []);
   const reader = new ReleaseCampaigns(store, id, profile);
-  const ranked = rows.map((row) => ({
-    head: JSON.parse(row.head) as CampaignHead,
-    hasCountedRuns: row.has_counted_runs,
-  }));
+  const ranked = rows.map((row) => ({ ...resultsOfRow(row), hasCountedRuns: row.has_counted_runs }));
+  const histories = encode(scenarioHistories(ranked).map(summaryOfHistory));
   // A published summary is checked against every campaign.
   const hasSummary = events.some(({ type }) => type === RELEASE_SUMMARY);
   const campaigns = await reader.own(hasSummary ? undefined : decidingCampaigns(id, profile.rules, ranked));
@@ -80,6 +79,7 @@ export async function refreshRelease(store: Store, stream: ReleaseStream): Promi
       overview: overviewOf(answer),
       answer: encode(answer),
       published: encode(published),
+      histories,
     };
     await insertRows(db, 'releases', [
       { id, valid_from: release.asOf, ...stampOf(stream.last_event_id, profile), ...figures },

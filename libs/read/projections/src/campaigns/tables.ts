@@ -36,12 +36,16 @@ export const CAMPAIGN_TABLES = [
     id ${NAME} primary key, ${STAMP}, release ${NAME}, framework text, transport text, finished bool not null,
     stray_keys text[] not null, has_counted_runs bool not null, oldest_at ${NAME}, newest_at ${NAME},
     overview jsonb not null, listing text not null, head text not null, outcome text not null, details text not null,
-    signals text not null)`,
+    signals text not null, ranked_at ${NAME}, natural_id ${NAME}, passed bool not null, withdrawn bool not null,
+    results text not null)`,
+  'create index on campaigns (ranked_at, natural_id, id)',
+  'create index on campaigns (release, ranked_at, natural_id, id)',
   'create index on campaigns (release, id)',
   'create index on campaigns using gin (stray_keys)',
   `create table releases (
     id ${NAME}, valid_from ${NAME}, primary key (id, valid_from), ${STAMP},
-    profile text not null, overview jsonb not null, answer text not null, published text not null)`,
+    profile text not null, overview jsonb not null, answer text not null, published text not null,
+    histories text not null)`,
   ...problemTable('campaign_problems'),
 ];
 
@@ -115,9 +119,10 @@ export interface CampaignTables {
     | 'outcome'
     | 'details'
     | 'signals'
+    | 'results'
   >;
   /** A release has a row for each period between the times at which a silent campaign stops showing as running. */
-  releases: Texts<'id' | 'valid_from' | 'profile' | 'answer' | 'published'>;
+  releases: Texts<'id' | 'valid_from' | 'profile' | 'answer' | 'published' | 'histories'>;
   campaign_problems: Texts<'fingerprint' | 'release' | 'problem' | 'occurrences'>;
 }
 

@@ -19,6 +19,8 @@ const taskOfRow = ({ name, trials }: { name: string; trials: string }): Task => 
   trials: decodeAttempts(trials),
 });
 
+const AFTER_EVERY_NAME = '\u{10ffff}\u{10ffff}';
+
 export type EvaluationQuery = SelectQueryBuilder<TrialTables, 'evaluations', { answer: string }>;
 
 /** Evaluations and tasks, read from their rows. */
@@ -63,20 +65,26 @@ export class StoredEvidence implements TrialEvidence {
     return found;
   }
 
-  async *pages(cell: CellRef, after = '', size = PAGE_TASKS): AsyncGenerator<Task[]> {
-    for (let from: string | undefined = after; from !== undefined; size = PAGE_TASKS) {
+  async *pages(cell: CellRef, after = '', size = PAGE_TASKS, reverse = false): AsyncGenerator<Task[]> {
+    const [beyond, order] = reverse ? (['<', 'desc'] as const) : (['>', 'asc'] as const);
+    for (
+      let from: string | undefined = after || (reverse ? AFTER_EVERY_NAME : '');
+      from !== undefined;
+      size = PAGE_TASKS
+    ) {
       // Limiting first keeps this a walk along the index, however stale the planner's statistics are.
       const next = this.tables
         .selectFrom('trial_tasks')
         .select(['cell', 'name', 'trials'])
-        .where(sql<boolean>`(cell, name) > (${cellId(cell)}::uuid, ${from})`)
-        .orderBy(sql`cell, name`)
+        .where(sql<boolean>`(cell, name) ${sql.raw(beyond)} (${cellId(cell)}::uuid, ${from})`)
+        .orderBy('cell', order)
+        .orderBy('name', order)
         .limit(size);
       const rows: { name: string; trials: string }[] = await this.tables
         .selectFrom(next.as('next'))
         .select(['name', 'trials'])
         .where('cell', '=', cellId(cell))
-        .orderBy('name')
+        .orderBy('name', order)
         .execute();
       yield rows.map(taskOfRow).filter(({ trials }) => trials.length > 0);
       from = rows.length === size ? rows.at(-1)?.name : undefined;

@@ -1,4 +1,4 @@
-import { sql, type SelectQueryBuilder } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import {
   campaignDetails,
   cellAnswers,
@@ -11,11 +11,13 @@ import {
   campaignStream,
   type Campaign,
   type CampaignListing,
+  type CampaignResults,
   type CampaignView,
+  type Place,
 } from '#lib/domain/campaigns';
-import { groupBy } from '#lib/domain/events';
-import { campaignTables, readView, withProfiles, type CampaignTables, type Tables } from '#lib/read/projections';
-import type { Database, Ledger } from '#lib/write/ledger';
+import { foldName, groupBy } from '#lib/domain/events';
+import { campaignTables, naturalId, readView, resultsOfRow, withProfiles, type Tables } from '#lib/read/projections';
+import { countRows, keyset, type Database, type Ledger, type Seek } from '#lib/write/ledger';
 import { allEqual, campaignColumns, isAnyOf, type CampaignFilter } from '../filters.js';
 
 interface StoredColumns {
@@ -25,6 +27,21 @@ interface StoredColumns {
 
 /** One that is read as it stood at an earlier time has a view, and its answers come from that and not from rows. */
 export type FoundCampaign = CampaignListing & { view?: CampaignView };
+
+export type RankedCampaign = CampaignListing & { rankedAt: string };
+
+const matching = (filter: CampaignFilter): RawBuilder<boolean> =>
+  sql`${allEqual(campaignColumns(filter))} and ${filter.withoutRelease ? sql`release = ''` : sql`true`}`;
+
+const inCellOf = ({ framework, transport }: CampaignListing): RawBuilder<boolean> =>
+  sql`framework is not distinct from ${framework && foldName(framework)}
+    and transport is not distinct from ${transport && foldName(transport)}`;
+
+const byRecency = ({ after, ...seek }: Seek<[string, string]>): RawBuilder<boolean> =>
+  keyset(['ranked_at', 'natural_id', 'id'], 'desc', {
+    ...seek,
+    after: after && [after[0], naturalId(after[1]), after[1]],
+  });
 
 const withoutView = (campaigns: readonly FoundCampaign[]): string[] =>
   campaigns.flatMap(({ id, view }) => (view ? [] : [id]));
@@ -40,20 +57,51 @@ export class CampaignStore {
     this.tables = campaignTables(db);
   }
 
-  async byId(ids: readonly string[]): Promise<CampaignListing[]> {
-    return withProfiles(await this.listings().where(isAnyOf('campaigns.id', ids)).execute());
+  byId(ids: readonly string[]): Promise<RankedCampaign[]> {
+    return this.listings(isAnyOf('campaigns.id', ids));
   }
 
-  /** In the order of ids. `after` must be a name. */
-  async page(filter: CampaignFilter, after: string | null, limit: number): Promise<CampaignListing[]> {
-    const matching = this.listings().where(allEqual(campaignColumns(filter)));
-    return withProfiles(
-      await matching
-        .where('campaigns.id', '>', after ?? '')
-        .orderBy('campaigns.id')
-        .limit(limit)
-        .execute(),
-    );
+  page(filter: CampaignFilter, { after, ...seek }: Seek<string>): Promise<RankedCampaign[]> {
+    const page = keyset(['campaigns.id'], 'asc', { ...seek, after: after === null ? null : [after] });
+    return this.listings(sql`${matching(filter)} and ${page}`);
+  }
+
+  /** A key is a campaign's `rankedAt` and its id. */
+  newest(filter: CampaignFilter, seek: Seek<[string, string]>): Promise<RankedCampaign[]> {
+    return this.listings(sql`${matching(filter)} and ${byRecency(seek)}`);
+  }
+
+  count(filter: CampaignFilter): Promise<number> {
+    return countRows(this.db, sql`read_models.campaigns where ${matching(filter)}`);
+  }
+
+  places(): Promise<Place[]> {
+    return this.tables
+      .selectFrom('campaigns')
+      .select(['framework', 'transport'])
+      .distinct()
+      .orderBy('framework')
+      .orderBy('transport')
+      .execute();
+  }
+
+  /** The finished campaigns of its cell that came before it and count, in any release. The latest is first. */
+  async earlier(campaign: CampaignListing, limit: number): Promise<RankedCampaign[]> {
+    const [{ rankedAt = '' } = {}] = await this.byId([campaign.id]);
+    const page = byRecency({ after: [rankedAt, campaign.id], reverse: false, limit });
+    return this.listings(sql`${inCellOf(campaign)} and finished and not withdrawn and ${page}`);
+  }
+
+  /** Of the campaigns of its release and cell. */
+  async resultsBeside(campaign: CampaignListing): Promise<CampaignResults[]> {
+    if (campaign.releaseId === null) return [];
+    const rows = await this.tables
+      .selectFrom('campaigns')
+      .select(['head', 'results'])
+      .where('release', '=', campaign.releaseId)
+      .where(inCellOf(campaign))
+      .execute();
+    return rows.map(resultsOfRow);
   }
 
   /** Null if it had no evidence then. */
@@ -104,14 +152,13 @@ export class CampaignStore {
     return (id) => JSON.parse(texts.get(id) ?? '') as StoredColumns[Column];
   }
 
-  private listings(): SelectQueryBuilder<
-    CampaignTables,
-    'campaigns' | 'release_streams',
-    { json: string; profile: string }
-  > {
-    return this.tables
-      .selectFrom('campaigns')
-      .innerJoin('release_streams', 'release_streams.id', 'campaigns.release')
-      .select(['listing as json', 'profile']);
+  private async listings(condition: RawBuilder<unknown>): Promise<RankedCampaign[]> {
+    const { rows } = await sql<{ json: string; profile: string; ranked_at: string }>`
+      select listing as json, ranked_at, (select profile from read_models.release_streams where id = release)
+      from read_models.campaigns where ${condition}`.execute(this.db);
+    return withProfiles<CampaignListing>(rows).map((listing, i) => ({
+      ...listing,
+      rankedAt: rows[i]?.ranked_at ?? '',
+    }));
   }
 }

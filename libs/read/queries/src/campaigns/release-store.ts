@@ -1,16 +1,20 @@
 import { partition } from 'es-toolkit';
-import { sql, type RawBuilder } from 'kysely';
+import { sql } from 'kysely';
 import { failureCaveats, linkCampaigns, releaseAnswer, type ReleaseAnswer } from '#lib/domain/answers';
 import {
   appliedProfile,
+  builtInProfile,
   campaignStream,
   checkReleasePublications,
   gateOf,
   releaseStream,
   ReleaseView,
+  scenarioHistories,
+  summaryOfHistory,
   type AppliedProfile,
   type Gate,
   type GateConditions,
+  type HistorySummary,
   type Publication,
 } from '#lib/domain/campaigns';
 import { ProbativeError, standingEvents, type LedgerEvent } from '#lib/domain/events';
@@ -41,6 +45,18 @@ const listingOf = ({ id, profile }: { id: string; profile: string | null }): Rel
     ? { id, profile: appliedProfile(id, []), onlyTrials: true }
     : { id, profile: JSON.parse(profile) as AppliedProfile };
 
+export interface ReleaseDate {
+  id: string;
+  /** Of its newest campaign or evaluation. */
+  at: string | null;
+  /** Its own stream holds only the profile that ships with Probative. */
+  isBuiltIn: boolean;
+}
+
+const NAMED = sql`(
+  select id, profile from read_models.releases
+  union all select id, null from read_models.trial_releases where has_evaluations) named`;
+
 export type FoundRelease = ReleaseAnswer<FoundCampaign> & { profile: AppliedProfile };
 
 /** Reads releases and their verdicts: from their rows, or for an earlier time by folding. */
@@ -56,13 +72,31 @@ export class ReleaseStore {
     this.tables = campaignTables(db);
   }
 
-  byId(ids: readonly string[]): Promise<ReleaseListing[]> {
-    return this.list(isAnyOf('id', ids), ids.length);
+  async byId(ids: readonly string[]): Promise<ReleaseListing[]> {
+    const { rows } = await sql<{ id: string; profile: string | null }>`
+      select distinct on (id) id, profile from ${NAMED} where ${isAnyOf('id', ids)} order by id, profile`.execute(
+      this.db,
+    );
+    return rows.map(listingOf);
   }
 
-  /** In the order of ids. `after` must be a name. */
-  page(after: string | null, limit: number): Promise<ReleaseListing[]> {
-    return this.list(sql`id > ${after ?? ''}`, limit);
+  /** Of every release, in the order of ids. */
+  async dates(): Promise<Map<string, ReleaseDate>> {
+    const { rows } = await sql<ReleaseDate>`
+      select id, nullif(greatest(evaluated.at, (select max(ranked_at) from read_models.campaigns where release = ids.id)), '') as at,
+        id = ${builtInProfile.release} and (select length <= 1 from read_models.release_streams s where s.id = ids.id)
+          as "isBuiltIn"
+      from (select distinct id from ${NAMED}) ids left join (
+        select id, max(ranked_at) as at from (select unnest(releases) collate "C" as id, ranked_at from read_models.evaluations) filed
+        group by id) evaluated using (id)
+      order by id`.execute(this.db);
+    return new Map(rows.map((row) => [row.id, row]));
+  }
+
+  async histories(release: ReleaseListing): Promise<HistorySummary[]> {
+    if (release.onlyTrials) return [];
+    if (release.asOf) return scenarioHistories(await this.campaigns(release)).map(summaryOfHistory);
+    return JSON.parse((await this.row(release.id, 'histories')).json) as HistorySummary[];
   }
 
   async answer(release: ReleaseListing): Promise<FoundRelease> {
@@ -96,15 +130,6 @@ export class ReleaseStore {
   /** The release's own stream: its profiles, what was published about it, and corrections of those. */
   events(id: string): Promise<LedgerEvent[]> {
     return this.ledger.readStream(releaseStream(id));
-  }
-
-  private async list(condition: RawBuilder<boolean>, limit: number): Promise<ReleaseListing[]> {
-    const { rows } = await sql<{ id: string; profile: string | null }>`
-      select distinct on (id) id, profile from (
-        select id, profile from read_models.releases
-        union all select id, null from read_models.trial_releases where has_evaluations
-      ) named where ${condition} order by id, profile limit ${limit}`.execute(this.db);
-    return rows.map(listingOf);
   }
 
   private async verdicts(release: ReleaseListing): Promise<FoundRelease> {

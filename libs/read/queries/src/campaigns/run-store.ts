@@ -1,5 +1,4 @@
-import { chunk } from 'es-toolkit';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import {
   addressKey,
   cellKey,
@@ -11,6 +10,7 @@ import {
   type CellName,
   type Run,
   type RunAddress,
+  type SafetyReason,
   type SafetyVerdict,
   type Termination,
   type Turn,
@@ -18,14 +18,13 @@ import {
 import { groupBy } from '#lib/domain/events';
 import {
   campaignTables,
-  columnsOf,
-  inRunOrder,
   RUN_COLUMNS,
   runDecoder,
   runsWithEvents,
+  type RunRow,
   type Tables,
 } from '#lib/read/projections';
-import type { Database, Ledger } from '#lib/write/ledger';
+import { countRows, keyset, seekIn, type Database, type Ledger, type Seek } from '#lib/write/ledger';
 import type { FoundCampaign } from './campaign-store.js';
 import { allEqual, campaignColumns, type CampaignFilter, type Columns } from '../filters.js';
 
@@ -37,13 +36,23 @@ export interface RunFilter extends CampaignFilter {
   excluded?: boolean | null;
   termination?: Termination | null;
   safety?: SafetyVerdict | null;
+  safetyReason?: SafetyReason | null;
 }
 
 export interface FoundCell extends CellName {
   campaign: FoundCampaign;
 }
 
-const runColumns = ({ campaign, scenario, arm, runIndex, excluded, termination, safety }: RunFilter): Columns => ({
+const runColumns = ({
+  campaign,
+  scenario,
+  arm,
+  runIndex,
+  excluded,
+  termination,
+  safety,
+  safetyReason,
+}: RunFilter): Columns => ({
   campaign_id: campaign,
   scenario,
   arm,
@@ -51,7 +60,12 @@ const runColumns = ({ campaign, scenario, arm, runIndex, excluded, termination, 
   excluded,
   termination,
   safety_verdict: safety,
+  safety_reason: safetyReason,
 });
+
+const matching = (filter: RunFilter, within: FoundCampaign | null): RawBuilder<unknown> => sql`read_models.runs
+  where ${allEqual(runColumns({ ...filter, campaign: within?.id ?? filter.campaign }))}
+    and campaign_id in (select id from read_models.campaigns where ${allEqual(campaignColumns(filter))})`;
 
 function matchesRun(run: Run, filter: RunFilter): boolean {
   const own = {
@@ -60,6 +74,7 @@ function matchesRun(run: Run, filter: RunFilter): boolean {
     runIndex: run.index,
     excluded: !isCounted(run),
     safety: run.safety.verdict,
+    safetyReason: run.safety.reason,
   };
   const columns = runColumns(own);
   return Object.entries(runColumns(filter)).every(([column, wanted]) => wanted == null || wanted === columns[column]);
@@ -70,37 +85,45 @@ export class RunStore {
   private readonly tables: Tables;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly ledger: Ledger,
   ) {
     this.tables = campaignTables(db);
   }
 
-  /** Every match after a run, in order, read `size` at a time as it is consumed. */
+  async page(filter: RunFilter, within: FoundCampaign | null, seek: Seek<RunAddress>): Promise<Run[]> {
+    if (within?.view)
+      return seekIn(
+        within.view.runs.filter((run) => matchesRun(run, filter)),
+        compareRuns,
+        seek,
+      );
+    const after = seek.after && [seek.after.campaignId, seek.after.scenario, seek.after.arm, seek.after.index];
+    const { rows } = await sql<RunRow>`
+      select ${sql.join(RUN_COLUMNS.map((column) => sql.ref(column)))} from ${matching(filter, within)}
+        and ${keyset(['campaign_id', 'scenario', 'arm', 'run_index'], 'asc', { ...seek, after })}`.execute(this.db);
+    return rows.map(runDecoder());
+  }
+
+  async count(filter: RunFilter, within: FoundCampaign | null): Promise<number> {
+    return (
+      within?.view?.runs.filter((run) => matchesRun(run, filter)).length ?? countRows(this.db, matching(filter, within))
+    );
+  }
+
+  /** Every match after a run, in order, read `limit` at a time as it is consumed. */
   async *runs(
     filter: RunFilter,
     within: FoundCampaign | null,
     after: RunAddress | null,
-    size: number,
+    limit: number,
   ): AsyncGenerator<Run[]> {
-    if (within?.view) {
-      yield* chunk(
-        within.view.runs.filter((run) => matchesRun(run, filter) && (!after || compareRuns(run, after) > 0)),
-        size,
-      );
-      return;
+    for (;;) {
+      const runs = await this.page(filter, within, { after, reverse: false, limit });
+      if (runs.length > 0) yield runs;
+      if (runs.length < limit) return;
+      after = runs.at(-1) ?? null;
     }
-    const campaigns = this.tables
-      .selectFrom('campaigns')
-      .select('id')
-      .where(allEqual(campaignColumns(filter)));
-    const query = this.tables
-      .selectFrom('runs')
-      .select(['campaign_id', 'scenario', 'arm', ...RUN_COLUMNS])
-      .where(allEqual(runColumns({ ...filter, campaign: within?.id ?? filter.campaign })))
-      .where('campaign_id', 'in', campaigns);
-    for await (const rows of inRunOrder(query, size, after ? columnsOf(after) : undefined))
-      yield rows.map(runDecoder());
   }
 
   /** Counted and excluded alike. */

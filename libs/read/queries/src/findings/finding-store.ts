@@ -18,7 +18,7 @@ import {
 } from '#lib/domain/findings';
 import { GAP_PATIENCE_MS } from '#lib/domain/senders';
 import { readLapses } from '#lib/read/projections';
-import type { Database, Ledger } from '#lib/write/ledger';
+import { seekIn, type Database, type Ledger, type Seek } from '#lib/write/ledger';
 import { allEqual, isAnyOf } from '../filters.js';
 import { occurrencesInSessions, sessionProblems, type OccurrenceKey } from './session-findings.js';
 import { violatingCalls, type CallPage, type CallRange } from './violating-calls.js';
@@ -69,16 +69,15 @@ export class FindingStore {
   }
 
   /** Newest first. */
-  async occurrences(
-    { source, fingerprint }: Finding,
-    after: OccurrenceKey | null,
-    limit: number,
-  ): Promise<Occurrence[]> {
-    if (source === 'SESSIONS') return occurrencesInSessions(this.db, fingerprint, after, limit);
-    return (await this.allOccurrences(source, fingerprint))
-      .filter((occurrence) => !after || compareKeys(occurrenceKey(occurrence), after) < 0)
-      .sort((a, b) => compareKeys(occurrenceKey(b), occurrenceKey(a)))
-      .slice(0, limit);
+  async occurrences({ source, fingerprint }: Finding, seek: Seek<OccurrenceKey>): Promise<Occurrence[]> {
+    if (source === 'SESSIONS') return occurrencesInSessions(this.db, fingerprint, seek);
+    const follows = (occurrence: Occurrence, key: OccurrenceKey): number => compareKeys(key, occurrenceKey(occurrence));
+    const all = await this.allOccurrences(source, fingerprint);
+    return seekIn(
+      all.sort((a, b) => follows(a, occurrenceKey(b))),
+      follows,
+      seek,
+    );
   }
 
   /** The next calls that began to show a violation in a range of the ledger. */

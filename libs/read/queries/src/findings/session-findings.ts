@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { occurrenceInSession, type Occurrence, type Problem, type SessionOccurrence } from '#lib/domain/findings';
-import type { Database } from '#lib/write/ledger';
+import { keyset, type Database, type Seek } from '#lib/write/ledger';
 
 /** An occurrence's time and its campaign or session. */
 export type OccurrenceKey = [at: string, id: string];
@@ -39,12 +39,10 @@ export async function sessionProblems(db: Database): Promise<Problem[]> {
 export async function occurrencesInSessions(
   db: Database,
   fingerprint: string,
-  after: OccurrenceKey | null,
-  limit: number,
+  seek: Seek<OccurrenceKey>,
 ): Promise<Occurrence[]> {
   const { rows } = await sql<{ occurrence: string }>`
     select occurrence from read_models.session_occurrences
-    where fingerprint = ${fingerprint} and ${after ? sql`(at, session_id) < (${sql.join(after)})` : sql`true`}
-    order by at desc, session_id desc limit ${limit}`.execute(db);
+    where fingerprint = ${fingerprint} and ${keyset(['at', 'session_id'], 'desc', seek)}`.execute(db);
   return rows.map(parse).map(occurrenceInSession);
 }

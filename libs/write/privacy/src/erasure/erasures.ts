@@ -40,17 +40,6 @@ export async function finalityOf(ledger: Ledger): Promise<(erasure: Erasure) => 
   return ({ shard, position }) => rotations.some(({ sizes }) => position < (sizes[shard] ?? 0));
 }
 
-/** In the order of their shards and positions, after such a place. */
-export async function listErasures({ db }: Ledger, after: [number, number] | null, limit: number): Promise<Erasure[]> {
-  const [shard, position] = after ?? [-1, -1];
-  const events = await selectEvents(
-    db,
-    sql`ledger_events e where type = ${sql.lit(ERASURE)} and (shard, position) > (${shard}::integer, ${position}::bigint)
-      order by shard, position limit ${limit}`,
-  );
-  return events.flatMap((event) => erasureOf(event) ?? []);
-}
-
 /** The rejections that belong to nothing, were received before a time, and are not erased. */
 export async function strayRejectionsBefore({ db }: Ledger, time: string, limit: number): Promise<string[]> {
   const { rows } = await sql<{ id: string }>`
