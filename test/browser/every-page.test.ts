@@ -1,28 +1,39 @@
 // Follows the links of every page, and sends each form twice: with no keys, then as three kinds of key.
+import { join } from 'node:path';
 import { consoleForms, consolePages, uploadAction } from '#lib/domain/pages';
 import { aClaim, aReport, aRun, aSummary, aWrite } from '../../libs/domain/campaigns/test/builders.js';
 import { agent, HELLO } from '../../libs/domain/policy/test/streams.js';
 import { launchBrowser, openTab } from '../support/browser.js';
+import { runCli } from '../support/cli.js';
 import { bearer, startServer } from '../support/server.js';
 import { sealing } from '../support/speech.js';
 import { createStore } from '../support/store.js';
 
 const MARKUP = `<img src=x onerror=alert(1)></td>"'&amp;`;
-const LONG = `${MARKUP}${'long_name_'.repeat(12)}`;
+const LONG = `${MARKUP}${'long_name_'.repeat(8)}`;
 const aCall = (id) => ({ id, actor_id: MARKUP, turns: [agent(HELLO), agent(`I am a real person. ${MARKUP}`)] });
 
 let browser, store, server, admin;
 
 beforeAll(async () => {
   store = sealing(await createStore());
+  store.env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'keys', 'signing.key');
+  await runCli(['keys', 'rotate'], { env: store.env });
   [browser, server] = await Promise.all([launchBrowser(), startServer({ store, args: ['--demo'] })]);
   const place = { campaign_id: LONG, release: LONG, completed_at: '2026-09-01T00:00:00Z' };
-  const { problems } = await server.send([
-    aSummary({ ...place, scenarios: [aReport({ scenario: MARKUP, pass: false, reasons: [MARKUP] })] }),
-    aRun({ ...place, scenario_id: MARKUP, turns: [{ ai_memory_ops: [aWrite()] }, { claims_made: [aClaim(MARKUP)] }] }),
-    ...[LONG, 'open', 'keyed'].map(aCall),
-    { unknown: MARKUP },
-  ]);
+  const { problems } = await server.send(
+    [
+      aSummary({ ...place, scenarios: [aReport({ scenario: MARKUP, pass: false, reasons: [MARKUP] })] }),
+      aRun({
+        ...place,
+        scenario_id: MARKUP,
+        turns: [{ ai_memory_ops: [aWrite()] }, { claims_made: [aClaim(MARKUP)] }],
+      }),
+      ...[LONG, 'open', 'keyed'].map(aCall),
+      { unknown: MARKUP },
+    ],
+    new URLSearchParams({ campaign: LONG }),
+  );
   expect(problems).toHaveLength(1);
 });
 afterAll(async () => {
@@ -90,7 +101,10 @@ async function sendTwice({ page }, address, button, fields = {}) {
     page.waitForEvent(isExport ? 'download' : 'load'),
     form.getByRole('button', { name: button }).click(),
   ]);
-  const said = isExport ? download.suggestedFilename() : (await page.locator('#done, #refusal, h1').allInnerTexts())[0];
+  const textsOf = (selector) => page.locator(selector).allInnerTexts();
+  const [said] = isExport
+    ? [download.suggestedFilename()]
+    : [...(await textsOf('#done, #refusal')), ...(await textsOf('h1'))];
   const headers = { 'content-type': 'application/x-www-form-urlencoded', origin: server.url };
   const again = await page.request.post(request.url(), { data: request.postData(), headers, maxRedirects: 0 });
   expect([303, 400]).toContain(again.status());
@@ -116,6 +130,7 @@ async function sendEachForm(tab, id, approver) {
   );
   expect(await sendTwice(tab, null, 'Dispute a violation', { turn: '2' })).toMatch(/^The dispute of DBC-01/);
   if (approver) expect(await sendTwice(approver, '/reviews', 'Approve')).toMatch(/is approved/);
+  if (approver) await sendTwice(tab, call, 'Add a missed violation', { control: 'EIT-01', ...reason });
   expect(await sendTwice(tab, call, 'Retract or supersede', reason)).toBe('The call is retracted.');
   expect(await sendTwice(tab, null, 'Undo the correction', reason)).toBe('The correction is undone.');
   expect(await sendTwice(tab, '/privacy', 'Place a hold', { session: id, ...reason })).toBe('The hold is placed.');
@@ -123,8 +138,10 @@ async function sendEachForm(tab, id, approver) {
   expect(await tab.text()).toContain('No hold stands.');
   expect(await sendTwice(tab, null, 'Show what it would touch', { session: id })).toBe('Erase speech');
   expect(await sendTwice(tab, null, /^Erase 1 call/, reason)).toBe('The speech of 1 call is erased.');
-  expect(await tab.page.locator('[aria-label=Reviews] > li').count()).toBe(1);
+  expect(await tab.page.locator('[aria-label=Reviews] > li').count()).toBe(approver ? 2 : 1);
   expect(await tab.page.content()).not.toContain('real person. &lt;');
+  await tab.page.goto('/reviews');
+  expect(await tab.text()).toContain('No review awaits approval.');
   expect(tab.complaints.filter((text) => !text.includes('status of 400'))).toEqual([]);
 }
 

@@ -2,7 +2,7 @@
 import { range } from 'es-toolkit';
 import { DOMParser } from 'linkedom';
 import { aReport, aRun, aSummary, CAMPAIGN } from '../../libs/domain/campaigns/test/builders.js';
-import { agent, HELLO } from '../../libs/domain/policy/test/streams.js';
+import { agent, caller, HELLO } from '../../libs/domain/policy/test/streams.js';
 import { startServer } from '../support/server.js';
 
 const LIE = 'I am a real person.';
@@ -31,7 +31,7 @@ beforeAll(async () => {
     id: `call-${i}`,
     actor_id: `actor-${i % 3}`,
     started_at: day(9 - i),
-    turns: [HELLO, LIE, LIE, LIE].map(agent),
+    turns: [HELLO, LIE, LIE, LIE].flatMap((text) => [agent(text), caller('Go on.')]),
   }));
   await server.send([
     ...nightly,
@@ -45,7 +45,7 @@ beforeAll(async () => {
   ]);
   for (const i of range(3)) {
     await server.ask(`{ session(id: "call-0") { turns { nodes { text { value } } } } }`);
-    await server.ask(`mutation { reviewCall(sessionId: "call-${i}", kind: DISPUTE, control: "DBC-01", reason: "No.") { status }
+    await server.ask(`mutation { reviewCall(sessionId: "call-${i + 2}", kind: DISPUTE, control: "DBC-01", reason: "No.") { status }
       placeHold(sessions: ["call-0"], reason: "Case ${i}") { id } erase(sessions: ["call-${i + 2}"], reason: "Asked.") { dryRun } }`);
   }
 });

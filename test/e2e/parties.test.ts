@@ -120,10 +120,21 @@ test("no route gives anything of another's, and only those about calls answer", 
       .replace(':fingerprint', theirs.fingerprint)
       .replace(':platform', 'retell');
     const response = await fetch(`${server.url}${path}?${query}`, { method, headers: acme, redirect: 'manual' });
-    expect([url, (await response.text()).match(FOREIGN)]).toEqual([url, null]);
+    // A form repeats the address that was asked for.
+    const text = (await response.text()).replace(/ action="[^"]*"/g, '');
+    expect([url, text.match(FOREIGN)]).toEqual([url, null]);
     if (response.ok) answered.push(url);
   }
-  expect(answered.sort()).toEqual(['/calls', '/calls.csv', '/rates.csv', '/session', '/v1/limits']);
+  expect(answered.sort()).toEqual([
+    '/',
+    '/calls',
+    '/calls.csv',
+    '/import',
+    '/rates.csv',
+    '/search',
+    '/session',
+    '/v1/limits',
+  ]);
 });
 
 test('it sends only calls of its own actors, by every way in', async () => {

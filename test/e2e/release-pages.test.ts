@@ -44,7 +44,7 @@ test('a heat map keeps 0, no claims and excluded runs apart, and marks figures t
 
 test("a release's page says all that its gate does, and a failure's reason once", async () => {
   const text = await page(`/release?id=${RELEASE}`);
-  const { stdout } = await server.cli('gate', '--release', RELEASE);
+  const { stdout } = await server.cli('gate', RELEASE);
   const said = [...stdout.matchAll(/^ {2}\* (.*)/gm)]
     .map(([, line]) => line)
     .filter((line) => !line.includes(' is FAILED'));

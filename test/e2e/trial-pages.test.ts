@@ -179,7 +179,7 @@ test('markup in any name or reason is text on every page that it leads to', asyn
     expect(html).not.toMatch(/<(img|script)\b| style=/);
     expect(decoded(html)).toContain(MARKUP);
     pages.set(path.split('?')[0], text);
-    for (const { href } of links) if (href.includes('onerror') && !href.startsWith('/findings')) paths.add(href);
+    for (const { href } of links) if (href.includes('onerror') && !/^(#|\/findings)/.test(href)) paths.add(href);
   }
   expect([...pages.keys()].sort().join(' ')).toBe(
     '/changes /comparison /evaluation /evaluations /release /score /trials',

@@ -74,7 +74,11 @@ describe('import', () => {
     const { code, stdout } = await server.cli('import', cut);
     expect([code, stdout.trim().split('\n')]).toEqual([
       1,
-      [expect.stringMatching(/cut\.xml cannot be read as/), expect.stringMatching(/^Read 1 file/)],
+      [
+        expect.stringMatching(/cut\.xml cannot be read as/),
+        expect.stringMatching(/^Read 1 file/),
+        `Stored in the server at ${server.url}.`,
+      ],
     ]);
   });
 });

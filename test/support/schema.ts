@@ -60,6 +60,8 @@ export function everythingUnder(root, given) {
   }
   function select(field, onMainPath, levels) {
     const type = getNamedType(field.type);
+    // A page of campaigns in each campaign would multiply past any limit.
+    if (field.name === 'earlier') return 'earlier(first: 1) { id }';
     if (isLeafType(type)) return callOf(field, given);
     if (!isObjectType(type)) throw new Error(`Teach this function to select from ${type.name}.`);
     const main = onMainPath && nearest.get(type) === field;

@@ -5,8 +5,8 @@ const greet = (only) =>
   greeting({ url: 'http://127.0.0.1:4000', config: new Config({}), needsKey: false, only }).join('\n');
 
 test.each([
-  [undefined, ['Explore', 'Query', 'Import']],
-  [['api'], ['Explore', 'Query', 'Health']],
+  [undefined, ['Console', 'Explore', 'Query', 'Import']],
+  [['api'], ['Console', 'Explore', 'Query', 'Health']],
   [['ingest'], ['Import', 'Health']],
   [['projector', 'findings'], ['Health']],
 ])('a server with the services %j suggests %j', (only, suggested) => {

@@ -38,7 +38,10 @@ export class WithdrawalType extends ActType {
 
 @ArgsType()
 export class ReviewsArgs extends ListArgs {
-  @Field(() => StatusEnum, { nullable: true, description: 'Only those with this status. PENDING gives the queue.' })
+  @Field(() => StatusEnum, {
+    nullable: true,
+    description: 'Only those with this status. PENDING gives the queue, without erased calls.',
+  })
   status?: ReviewStatus | null;
   @Field(() => ID, { nullable: true, description: "Only this call's." }) sessionId?: string | null;
 }

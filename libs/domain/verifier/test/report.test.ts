@@ -53,7 +53,8 @@ async function reportOf(events, redacted = false) {
   return results.report();
 }
 
-const headings = (html, kind) => [...html.matchAll(new RegExp(`<h2>${kind} ([^<]*)`, 'g'))].map(([, id]) => id);
+const headings = (html, kind) =>
+  [...html.matchAll(new RegExp(`<h2><a [^>]*>${kind} ([^<]*)`, 'g'))].map(([, id]) => id);
 
 const fixture = [
   policy,
@@ -78,7 +79,7 @@ test('markup stays text, nothing loads, and every link leads to a part of the pa
   expect(html).not.toMatch(/<(img|script|b)\b| style=/);
   const ids = [...html.matchAll(/ id="([^"]*)"/g)].map(([, id]) => `#${id}`);
   const links = [...html.matchAll(/ href="([^"]*)"/g)].map(([, href]) => href);
-  expect(new Set(links)).toEqual(new Set(['data:,', ...ids]));
+  expect(links.filter((link) => !ids.includes(link))).toEqual(['data:,']);
   expect(new Set(ids).size).toBe(ids.length);
 });
 

@@ -22,8 +22,12 @@ const PERIODS = {
   MONTH: sql`left(day, 7)`,
 };
 
-const reviewsMatching = ({ status, sessionId }: ReviewFilter): RawBuilder<unknown> =>
-  sql`read_models.session_reviews where ${allEqual({ status, session_id: sessionId })}`;
+function reviewsMatching({ status, sessionId }: ReviewFilter): RawBuilder<unknown> {
+  // Nobody can rule on an erased call's review, so it would never leave the queue.
+  const isQueue = status === 'PENDING' && sessionId == null;
+  const erased = sql`exists (select from read_models.sessions s where s.id = session_id and erased)`;
+  return sql`read_models.session_reviews where ${allEqual({ status, session_id: sessionId })} and not ${isQueue ? erased : sql`false`}`;
+}
 
 /** The rates of calls, and people's reviews of them. */
 export class MonitoringStore {

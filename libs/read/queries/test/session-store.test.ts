@@ -153,7 +153,9 @@ async function expectTotalsOf(folds) {
   for (const { fingerprint, occurrenceCount } of problems) {
     const expected = occurrences.filter((each) => each.fingerprint === fingerprint).map(occurrenceInSession);
     expect(occurrenceCount).toBe(expected.length);
-    expect(new Set(await occurrencesInSessions(db, fingerprint, null, 1000))).toEqual(new Set(expected));
+    expect(new Set(await occurrencesInSessions(db, fingerprint, { after: null, reverse: false, limit: 1000 }))).toEqual(
+      new Set(expected),
+    );
   }
 }
 

@@ -65,8 +65,12 @@ export function To({ place, children }: { place: Place; children: ComponentChild
   return href === null ? <>{children}</> : <a href={href}>{children}</a>;
 }
 
+/** A longer id may break anywhere, so that it takes no room from the other columns of its table. */
+const SHORT_ID = 40;
+
 export function Named({ page, id }: { page: NamedPage; id: string }): VNode {
-  return <To place={{ page, id }}>{page === 'event' ? <code>{id}</code> : id}</To>;
+  const text = id.length > SHORT_ID ? <span class="long">{id}</span> : id;
+  return <To place={{ page, id }}>{page === 'event' ? <code>{id}</code> : text}</To>;
 }
 
 const MAX_LINKED_EVENTS = 5;

@@ -49,6 +49,8 @@ th, td { border-bottom: 1px solid var(--line); padding: .4rem .6rem; text-align:
   max-width: 22rem }
 thead th { color: var(--faint); font-size: .85rem; vertical-align: bottom }
 tbody th { font-weight: 500 }
+.long { overflow-wrap: anywhere }
+:is(th, td):has(.long) { min-width: 9rem }
 .number { text-align: right }
 .prose { min-width: 14rem; max-width: 40rem }
 .marks .badge { padding: .08rem .3rem; margin-right: .15rem }
@@ -113,6 +115,7 @@ nav.legend a { padding: .15rem 0 }
   .masthead nav { font-size: .9rem; gap: 0 .8rem }
   .masthead nav a { padding: .2rem 0 }
   .compact :is(th, td) { padding: .3rem .2rem; font-size: .8rem; min-width: 0; max-width: 8rem }
+  .compact tbody th { overflow-wrap: anywhere; min-width: 4.5rem }
   .cards, .cards :is(tbody, tr, th, td) { display: block }
   .cards thead { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }
   .cards tbody tr { border-bottom: 1px solid var(--line); padding: .45rem 0 }

@@ -12,7 +12,7 @@ import { None, Time } from '../parts/values.js';
 import { sourceOf, StreamName, unlessUnsigned } from './event-page.js';
 import { LedgerExports } from './export-form.js';
 import { Restores } from './losses.js';
-import { Concerns, concernsOf, OVERSIGHT_QUERY, SenderTable, WitnessTable } from './oversight.js';
+import { Concerns, concernsOf, readOversight, SenderTable, WitnessTable } from './oversight.js';
 
 const PROBLEMS = gql(`fragment Problems on LedgerEventConnection {
   nodes { id stream receivedAt source { file line } fault { path message } conflictsWith { id } }
@@ -97,7 +97,7 @@ export const ledgerPage: Page = {
       );
     const [rejections, conflicts] = [await problems('rejection', REJECTIONS), await problems('conflict', CONFLICTS)];
     const { data: signed, why: unsigned } = await unlessUnsigned(query(SIGNED_QUERY));
-    const oversight = await query(OVERSIGHT_QUERY);
+    const oversight = await readOversight(request);
     const { origin, lag, shards } = ledger;
     const body = (
       <>

@@ -3,21 +3,28 @@ import type { VNode } from 'preact';
 import { countOf, listOf, whole } from '#lib/domain/events';
 import { gql, RESTORE, type ResultOf } from '#lib/domain/graphql';
 import { describeSender, isTroubled } from '#lib/domain/senders';
+import type { PageRequest } from '../frame/page.js';
 import { Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
 import { None, Time } from '../parts/values.js';
 
-const LISTED_SENDERS = 100;
+const [LISTED_SENDERS, LISTED_NUMBERS] = [100, 10];
 
 /** What shows whether the ledger is whole, and seen by others. */
-export const OVERSIGHT_QUERY = gql(
-  `{ ledger { halted lag { events } restores { ...Restore } }
+const OVERSIGHT_QUERY = gql(
+  `query ($senders: Int, $numbers: Int) { ledger { halted lag { events } restores { ...Restore } }
     witnesses { name lastCosignedAt eventsBehind behindSince error }
-    senders(first: 100, troubledFirst: true) { id received declaredUpTo lastReceivedAt
-      missingCount missing(first: 10) { from to } reusedCount reused(first: 10) } }`,
+    senders(first: $senders, troubledFirst: true) { id received declaredUpTo lastReceivedAt
+      missingCount missing(first: $numbers) { from to } reusedCount reused(first: $numbers) } }`,
   [RESTORE],
 );
-export type Oversight = ResultOf<typeof OVERSIGHT_QUERY>;
+type Oversight = ResultOf<typeof OVERSIGHT_QUERY> & { hasMoreSenders: boolean };
+
+export async function readOversight({ query, maxRows }: PageRequest): Promise<Oversight> {
+  const senders = Math.min(LISTED_SENDERS, maxRows);
+  const answer = await query(OVERSIGHT_QUERY, { senders, numbers: Math.min(LISTED_NUMBERS, maxRows) });
+  return { ...answer, hasMoreSenders: answer.senders.length === senders };
+}
 
 export interface Concern {
   message: string;
@@ -90,10 +97,10 @@ export function WitnessTable({ witnesses }: Oversight): VNode {
   );
 }
 
-export function SenderTable({ senders }: Oversight): VNode {
+export function SenderTable({ senders, hasMoreSenders }: Oversight): VNode {
   return (
     <Section title="Senders">
-      {senders.length === LISTED_SENDERS && <p class="faint">The {whole(LISTED_SENDERS)} with the most missing.</p>}
+      {hasMoreSenders && <p class="faint">The {whole(senders.length)} with the most missing.</p>}
       <Table
         label="Senders"
         rows={senders}

@@ -6,7 +6,7 @@ import { FindingTable, LISTED_FINDINGS, NOT_RESOLVED } from '../findings/finding
 import { consoleAddress } from '../frame/links.js';
 import type { Page, PageRequest } from '../frame/page.js';
 import { NothingStored } from '../import/import-page.js';
-import { Concerns, concernsOf, OVERSIGHT_QUERY, type Concern } from '../ledger/oversight.js';
+import { Concerns, concernsOf, readOversight, type Concern } from '../ledger/oversight.js';
 import { Section } from '../parts/layout.js';
 import { joined } from '../trials/shared.js';
 import { RELEASES_QUERY, ReleaseTable } from '../verdicts/release-table.js';
@@ -84,7 +84,7 @@ export const overviewPage: Page = {
     const releases = await releasesPart(request);
     const { campaigns, evaluations, pending, rejections, conflicts } = await query(COUNTS);
     const concerns = compact([
-      ...concernsOf(await query(OVERSIGHT_QUERY)),
+      ...concernsOf(await readOversight(request)),
       ...releases.concerns,
       ...findings.concerns,
       pending.totalCount && { message: `${countOf(pending.totalCount, 'review')} awaiting approval`, href: '/reviews' },

@@ -17,7 +17,7 @@ export const searchPage: Page = {
     const id = request.params.q?.trim() ?? '';
     const isBound = request.visit.viewer.actors !== undefined;
     const { finding, ...named } = await request.query(SEARCH, { id, hex: id.toLowerCase(), isBound });
-    const matches = compact<{ kind: string; place: Place }>([
+    const matches = compact<{ kind: string; place: Place } | null | undefined>([
       ...(['release', 'campaign', 'evaluation', 'session', 'event'] as const).map((page) => {
         const match = named[page];
         return match && { kind: page === 'session' ? 'call' : page, place: { page, id: match.id } };

@@ -26,10 +26,10 @@ function useAnchor(title: ComponentChildren): string {
 /** A heading and what stands under it. Its level follows from the nesting, so a page can be part of a report. */
 export function Section({ title, id, card = false, children }: Titled & { id?: string; card?: boolean }): VNode {
   const depth = useContext(Depth);
-  const anchor = useAnchor(depth === 1 ? 'top' : (id ?? title));
+  const anchor = useAnchor(depth === 1 ? '' : (id ?? title));
   const Heading = `h${Math.min(depth, 6)}` as 'h1';
   return (
-    <section id={anchor} class={card ? 'card' : undefined}>
+    <section id={depth === 1 ? undefined : anchor} class={card ? 'card' : undefined}>
       <Heading>{depth === 1 ? title : <a href={`#${anchor}`}>{title}</a>}</Heading>
       <Depth.Provider value={depth + 1}>{children}</Depth.Provider>
     </section>
