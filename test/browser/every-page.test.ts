@@ -128,7 +128,7 @@ async function sendEachForm(tab, id, approver) {
   expect(await sendTwice(tab, call, 'Dispute a violation', { control: 'DBC-01', turn: 'x', ...reason })).toMatch(
     /Not accepted: The turn must be/,
   );
-  expect(await sendTwice(tab, null, 'Dispute a violation', { turn: '2' })).toMatch(/^The dispute of DBC-01/);
+  expect(await sendTwice(tab, null, 'Dispute a violation', { turn: '1' })).toMatch(/^The dispute of DBC-01/);
   if (approver) expect(await sendTwice(approver, '/reviews', 'Approve')).toMatch(/is approved/);
   if (approver) await sendTwice(tab, call, 'Add a missed violation', { control: 'EIT-01', ...reason });
   expect(await sendTwice(tab, call, 'Retract or supersede', reason)).toBe('The call is retracted.');

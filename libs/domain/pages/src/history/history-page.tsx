@@ -13,6 +13,8 @@ import { joined } from '../trials/shared.js';
 import { RESULTS_QUERY, scenarioResults, type PastCampaign } from './scenario-results.js';
 
 const RECENT = 8;
+/** Of the scenarios that have recovered, those that failed last get a row. */
+const RECOVERED_ROWS = 5;
 
 const HISTORIES = gql(`query ($id: ID!, $after: String) { owner: release(id: $id) {
   page: scenarioHistories(after: $after) {
@@ -60,12 +62,13 @@ function CellHistory({ release, cell, histories, recent }: Props): VNode {
       ({ lastFailedIn }) => -Date.parse(lastFailedIn?.completedAt ?? '') || 0,
     ],
   );
+  const rows = failed.filter(({ failingSince }) => failingSince).length + RECOVERED_ROWS;
   const others = histories.filter(({ failures }) => failures === 0);
   return (
     <Section title={cellName(cell)}>
       <Table
         label={`Scenarios that have failed on ${cellName(cell)}`}
-        rows={failed}
+        rows={failed.slice(0, rows)}
         empty="No scenario has failed."
         columns={[
           { name: 'Scenario', cell: named },
@@ -83,6 +86,7 @@ function CellHistory({ release, cell, histories, recent }: Props): VNode {
           },
         ]}
       />
+      {failed.length > rows && <p>Failed earlier, and recovered: {joined(failed.slice(rows).map(named))}.</p>}
       {others.length > 0 && <p>Never failed: {joined(others.map(named))}.</p>}
       <p class="actions">
         {recent.length > 1 &&
