@@ -33,7 +33,10 @@ export class ConsoleModule implements OnModuleInit {
   private asPage(needs: Requirement): RouteShorthandOptions {
     return {
       config: { needs, browser: 'page' },
-      errorHandler: (error, request, reply) => sendErrorPage(error, request, reply, this.config),
+      errorHandler: (error, request, reply) => {
+        // A sender that goes while its form is read must not end the process.
+        sendErrorPage(error, request, reply, this.config).catch((failure: unknown) => reply.send(failure));
+      },
     };
   }
 

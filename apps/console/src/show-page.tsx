@@ -53,7 +53,7 @@ export async function showPage(
   const asked = pageRequest(reply.request, config, visit, pathParams);
   const isLagKnown = config.mode === 'cluster' && !visit.viewer.actors;
   const [lag, content] = await Promise.all([isLagKnown && lagNotice(asked.query), page.show(asked)]);
-  if ('redirect' in content) return void (await reply.redirect(content.redirect, SEE_OTHER));
+  if ('redirect' in content) return reply.redirect(content.redirect, SEE_OTHER);
   const notice = [done !== undefined && <Reply id="done" tone="good" title={done} />, lag];
   return sendPage(reply, { ...content, section: page.section, visit, notice });
 }

@@ -51,8 +51,7 @@ export interface Page<Node> {
 }
 
 /** Spreading a page would count its list. */
-export const withNodes = <Node>(page: Page<unknown>, nodes: Node[]): Page<Node> =>
-  Object.assign(page, { nodes }) as Page<Node>;
+export const withNodes = <Node>(page: Page<unknown>, nodes: Node[]): Page<Node> => Object.assign(page, { nodes });
 
 export function connectionOf(name: string, node: Type): Type {
   @ObjectType(`${name}Connection`, { description: `A page of ${name} items.` })
@@ -81,7 +80,12 @@ export const idOrder = (name: string): Ordering<{ id: string }, string> => ({
   keyOf: ({ id }) => id,
 });
 
-const placeOrder = <Item>(name: string): Ordering<{ place: number; item: Item }, number> => ({
+interface Placed<Item> {
+  place: number;
+  item: Item;
+}
+
+const placeOrder = (name: string): Ordering<{ place: number }, number> => ({
   name,
   key: z.int().min(0),
   keyOf: ({ place }) => place,
@@ -151,7 +155,7 @@ export class Pager {
     totalCount: number,
     read: (from: number, to: number) => Item[] | Promise<Item[]>,
   ): Promise<Page<Item>> {
-    const { nodes, pageInfo } = await this.page(args, placeOrder<Item>(name), async (after, wanted) => {
+    const { nodes, pageInfo } = await this.page<Placed<Item>, number>(args, placeOrder(name), async (after, wanted) => {
       const end = Math.min(after ?? totalCount, totalCount);
       const from = args.reverse ? Math.max(0, end - wanted) : (after ?? -1) + 1;
       const to = args.reverse ? end : Math.min(from + wanted, totalCount);
@@ -172,7 +176,7 @@ export class Pager {
     name: string,
     read: (from: number, to: number) => Item[] | Promise<Item[]>,
   ): Promise<Page<Item>> {
-    const { nodes, pageInfo } = await this.page(args, placeOrder<Item>(name), async (after, wanted) => {
+    const { nodes, pageInfo } = await this.page<Placed<Item>, number>(args, placeOrder(name), async (after, wanted) => {
       const from = (after ?? -1) + 1;
       return (await read(from, from + wanted)).map((item, i) => ({ place: from + i, item }));
     });

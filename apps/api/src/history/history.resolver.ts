@@ -59,7 +59,6 @@ export class ReleaseHistoryResolver {
   async scenarioHistories(
     @Parent() release: ReleaseListing,
     @Args() args: ScenarioHistoryArgs,
-    @Load() load: Loaders,
   ): Promise<Page<FoundHistory>> {
     const histories = inCell(await this.store.histories(release), args)
       .filter(({ scenario, flaky }) => matches(args.scenario, scenario) && matches(args.flaky, flaky))

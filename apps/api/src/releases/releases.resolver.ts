@@ -94,7 +94,7 @@ export class ReleasesResolver {
 
   @ResolveField(() => CampaignConnection, { description: "This release's campaigns, by id or newest first." })
   campaigns(@Parent() { id }: ReleaseListing, @Args() args: ReleaseCampaignsArgs): Promise<Page<FoundCampaign>> {
-    return listCampaigns(this.pager, this.campaignStore, { ...args, release: id });
+    return listCampaigns(this.pager, this.campaignStore, Object.assign(args, { release: id }));
   }
 }
 

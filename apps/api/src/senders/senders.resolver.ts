@@ -51,9 +51,9 @@ export class SendersResolver {
   @Needs('read')
   @Query(() => [SenderType], { description: 'The senders that number their records, by id.' })
   async senders(@Args() args: SendersArgs): Promise<Sender[]> {
-    const limit = this.pager.size(args);
-    return [args.id, args.after].every((id) => id == null || isName(id))
-      ? readSenders(this.ledger.db, { ...args, limit })
+    const { id, after, troubledFirst } = args;
+    return [id, after].every((name) => name == null || isName(name))
+      ? readSenders(this.ledger.db, { id, after, troubledFirst, limit: this.pager.size(args) })
       : [];
   }
 

@@ -51,9 +51,10 @@ export class CheckpointFolder {
   /** Two copies of one database share no lock of their own. Gives the function that releases it. */
   async lock(): Promise<() => void> {
     try {
-      for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(10)) {
+      for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline;) {
         const lock = tryLockFolder(this.path);
         if (lock) return lock.release;
+        await sleep(10);
       }
     } catch (error) {
       throw unusable(this.path, error);

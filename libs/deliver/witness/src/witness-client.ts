@@ -27,7 +27,7 @@ export class WitnessAhead extends Error {}
 async function boundedText({ body }: Response): Promise<string> {
   let bytes = Buffer.alloc(0);
   for await (const chunk of body ?? []) {
-    bytes = Buffer.concat([bytes, chunk as Uint8Array]);
+    bytes = Buffer.concat([bytes, chunk]);
     if (bytes.length > MAX_WITNESS_BYTES) throw new Error(`its reply is over ${MAX_WITNESS_BYTES} bytes`);
   }
   return bytes.toString();

@@ -33,7 +33,10 @@ function rowsOf(text: string, delimiter: string): Row[] {
   parse(text, {
     ...dialect(delimiter),
     relax_quotes: true,
-    on_record: (cells: string[], { lines }) => void (cells.some(Boolean) && rows.push({ line: lines, cells })),
+    on_record(cells: string[], { lines }) {
+      if (cells.some(Boolean)) rows.push({ line: lines, cells });
+      return null;
+    },
   });
   return rows;
 }
@@ -52,7 +55,8 @@ const withoutTotal = (rows: Row[]): Row[] =>
   /^(grand )?totals?\b/i.test(rows.at(-1)?.cells.find(Boolean) ?? '') ? rows.slice(0, -1) : rows;
 
 function headedEntries(lines: string[], start: number, delimiter: string): Entry[] {
-  const [{ cells: header = [] } = {}, ...rows] = rowsOf(lines.slice(start).join('\n'), delimiter);
+  const [first, ...rows] = rowsOf(lines.slice(start).join('\n'), delimiter);
+  const header = first?.cells ?? [];
   const column = idColumnOf(header);
   const above = lines.slice(0, start).findIndex((line) => /^\s*(?!sep=)\S*\d\S*\s*$/.test(line));
   if (above !== -1 && header.length === 1)

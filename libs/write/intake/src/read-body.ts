@@ -102,7 +102,10 @@ export async function* readBody(
     numbering,
   }: { contentType?: string; csvPlaces?: CsvPlaces; numbering?: Numbering } = {},
 ): AsyncGenerator<Draft[], void> {
-  if (body.length === 0 && numbering?.declares) return yield numbering.finish();
+  if (body.length === 0 && numbering?.declares) {
+    yield numbering.finish();
+    return;
+  }
   await assertUnpacksWithin([body], limits.requestBytes);
   const inputs = await inputsOf(body, contentType, checkedHints(hints));
   const files = inputs.flatMap((input) => [input, ...(input.samples ?? [])]);

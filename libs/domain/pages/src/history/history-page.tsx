@@ -14,7 +14,7 @@ import { RESULTS_QUERY, scenarioResults, type PastCampaign } from './scenario-re
 
 const RECENT = 8;
 /** Of the scenarios that have recovered, those that failed last get a row. */
-const RECOVERED_ROWS = 5;
+const RECOVERED_ROWS = 3;
 
 const HISTORIES = gql(`query ($id: ID!, $after: String) { owner: release(id: $id) {
   page: scenarioHistories(after: $after) {

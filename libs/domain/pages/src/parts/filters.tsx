@@ -19,7 +19,7 @@ interface Props {
 export function Filters({ request: { path, params }, kept, anchor, button = 'Filter', children }: Props): VNode {
   return (
     <form class="fields" action={anchor ? `${path}#${anchor}` : path}>
-      <Hidden values={{ ...pickBy(params, (_, name) => String(name).endsWith('sort')), ...kept }} />
+      <Hidden values={{ ...pickBy(params, (_, name) => name.endsWith('sort')), ...kept }} />
       {children}
       <button>{button}</button>
     </form>

@@ -87,7 +87,7 @@ export class CampaignStore {
 
   /** The finished campaigns of its cell that came before it and count, in any release. The latest is first. */
   async earlier(campaign: CampaignListing, limit: number): Promise<RankedCampaign[]> {
-    const [{ rankedAt = '' } = {}] = await this.byId([campaign.id]);
+    const rankedAt = (await this.byId([campaign.id]))[0]?.rankedAt ?? '';
     const page = byRecency({ after: [rankedAt, campaign.id], reverse: false, limit });
     return this.listings(sql`${inCellOf(campaign)} and finished and not withdrawn and ${page}`);
   }

@@ -1,6 +1,6 @@
 // What the ledger says of erasures.
 import { sql } from 'kysely';
-import { ERASURE, erasureOf, readPayload, REJECTION, REJECTIONS_STREAM, type Erasure } from '#lib/domain/events';
+import { readPayload, REJECTION, REJECTIONS_STREAM, type Erasure } from '#lib/domain/events';
 import {
   ERASURE_FINISHED,
   ERASURE_ORDERED,
