@@ -55,8 +55,9 @@ async function createKey(scopes, more = '') {
 const routeOf = ({ pathname }) => pathname.replace(/[0-9a-f]{20}/, ':fingerprint');
 
 /** Opens one address for each page and set of parameters that a link or a form leads to. */
-async function crawl({ page, complaints }, onNewPage = async () => {}) {
-  const [kinds, routes, posts, addresses] = [new Set(), new Set(), new Set(), [`${server.url}/`]];
+async function crawl({ page, complaints }, { first = ['/'], onNewPage = async () => {} } = {}) {
+  const [kinds, routes, posts] = [new Set(), new Set(), new Set()];
+  const addresses = first.map((path) => server.url + path);
   for (const address of addresses) {
     const url = new URL(address);
     const kind = `${routeOf(url)} ${[...url.searchParams].flatMap(([name, value]) => (value ? name : [])).sort()}`;
@@ -155,7 +156,7 @@ test('with no keys, every page opens, is accessible, and fits a desktop, a phone
   const paper = await tabOf(null, { viewport: { width: 700, height: 1000 } });
   await paper.page.emulateMedia({ media: 'print' });
   const faults = [];
-  const { routes } = await crawl(tab, async (address) => {
+  const onNewPage = async (address) => {
     await Promise.all([phone.page.goto(address), paper.page.goto(address)]);
     faults.push(...(await Promise.all([tab.seriousAxeFindings(), phone.seriousAxeFindings()])).flat());
     for (const { page } of [tab, phone, paper])
@@ -165,7 +166,8 @@ test('with no keys, every page opens, is accessible, and fits a desktop, a phone
         )
       )
         faults.push(`${address} is wider than ${page.viewportSize().width}`);
-  });
+  };
+  const { routes } = await crawl(tab, { onNewPage });
   expect([routes, faults]).toEqual([ROUTES, []]);
   await sendEachForm(tab, 'open');
 });
@@ -174,7 +176,9 @@ test('with keys, each form can be sent by a key that has its scope', async () =>
   admin = await createKey('ADMIN, READ, TEXT, TRIAGE, EXPORT, ERASE, INGEST');
   const tab = await tabOf(admin);
   const forms = [...consoleForms, uploadAction].map(({ path }) => path).filter((path) => path !== '/ruling');
-  expect(await crawl(tab)).toEqual({ routes: ROUTES, posts: [...forms, '/sign-out'].sort() });
+  // The newest call is erased by now, and offers no form.
+  const first = ['/session?id=keyed', '/'];
+  expect(await crawl(tab, { first })).toEqual({ routes: ROUTES, posts: [...forms, '/sign-out'].sort() });
   await sendEachForm(tab, 'keyed', await tabOf(await createKey('READ, TRIAGE')));
 });
 

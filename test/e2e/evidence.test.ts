@@ -257,6 +257,13 @@ describe('the formats that import reads', () => {
     expect(events).toMatchObject([{ payload: expect.stringContaining('Olé'), source: { file: 't.csv', line: 2 } }]);
   });
 
+  test('a form holds a pair of tables beside results', async () => {
+    const [calls, turns] = [CALLS, TURNS].map((text) => text.replace('sheet-1', 'sheet-2'));
+    const junit = '<testsuite name="s"><testcase name="t"/></testsuite>';
+    const { body } = await postForm({ 't.csv': turns, 'junit.xml': junit, 'c.csv': calls });
+    expect(body).toMatchObject({ ...CLEAN, evaluations: [expect.any(String)], finishedCalls: { withoutActor: 0 } });
+  });
+
   test('a bad cell is reported at its own row', async () => {
     const { body } = await postForm({ 'c.csv': CALLS, 't.csv': `${TURNS}sheet-1;2;robot;Hi\n` });
     expect(body.problems).toMatchObject([{ file: 't.csv', line: 3, path: '$.turns[1].speaker' }]);
@@ -265,7 +272,8 @@ describe('the formats that import reads', () => {
   test.each([
     ['a table of conversations alone', () => post(CALLS), 400, /needs exactly one table of turns/],
     ['a form with only that table', () => postForm({ 'c.csv': CALLS }), 400, /c\.csv: a table of conversations needs/],
-    ['a form with other files', () => postForm({ a: '{}', b: '{}' }), 400, /must hold CSV files of calls/],
+    ['a form with other files', () => postForm({ a: '{}', b: '{}' }), 400, /^a: this is empty, or holds no results/],
+    ['a sheet beside an empty file', () => postForm({ 't.csv': TURNS, 'e.csv': '' }), 400, /^e\.csv: this is empty/],
     ['broken YAML', () => post('kind: probative.policy\nkind: x'), 400, /YAML at line 2/],
     ['YAML that holds itself', () => post('&a [*a]', 'file=a.yaml'), 400, /unusable alias/],
     ['long YAML', () => post(POLICY + '#'.repeat(70_000)), 413, /65536 bytes/],

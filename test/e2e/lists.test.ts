@@ -154,8 +154,34 @@ test('the search box finds each kind of thing, and the overview what needs atten
   expect((await open('/search?q=e1')).text).toMatch(/The release e1The evaluation e1/);
   expect((await open('/search?q=%00')).text).toContain('Nothing has the id');
   expect((await open('/')).text).toMatch(
-    /needs attention.*gate of v9 is closed.*findings not resolved.*3 rejected records, 3 conflicts/,
+    /needs attention.*gate of v9 is closed.*findings not resolved.*leaves out:3 rejected records3 conflicting records/,
   );
+});
+
+test.each([
+  ['/calls?version=nope', 'No policy "nope" is registered'],
+  ['/policy?version=nope', 'No policy "nope" is registered'],
+  ['/calls.csv?actor=nope', 'No call has the actor "nope"'],
+  ['/rates.csv?actor=nope', 'No call has the actor "nope"'],
+  ['/history?release=v9&framework=nope', 'No cell of this release has that framework'],
+  ['/erase?calls=call-2', 'There is nothing left to erase'],
+])('%s does not read as a clean record', async (address, said) => {
+  expect(await (await fetch(server.url + address)).text()).toContain(said.replaceAll('"', '&quot;'));
+});
+
+test('a refused upload keeps what was typed', async () => {
+  const body = new FormData();
+  body.append('files', new Blob(['id,actor_id\na,desk\n']), 'conversations.csv');
+  body.append('actor', 'front-desk');
+  const headers = { origin: server.url };
+  const reply = await fetch(`${server.url}/import?next=/import&form=Upload`, { method: 'POST', body, headers });
+  expect(await reply.text()).toMatch(/Not accepted: conversations\.csv[^]*name="actor" value="front-desk"/);
+});
+
+test('the overview says that no gate judges an evaluation with no release', async () => {
+  expect((await open('/')).text).not.toContain('Evaluations with no release');
+  await server.send([{ ...trials('loose', 0), release: undefined }]);
+  expect((await open('/')).text).toContain('Evaluations with no release');
 });
 
 test('each count of runs leads to a list of as many', async () => {

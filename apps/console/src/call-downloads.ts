@@ -1,9 +1,16 @@
 import { Readable } from 'node:stream';
 import { CALLS_QUERY, pagesOf } from '#lib/domain/graphql';
 import { CALL_COLUMNS, callRow, csvRows, rateRows } from '#lib/domain/kinds';
-import { readRates, sessionFilterOf, type PageRequest } from '#lib/domain/pages';
+import { callChoices, chosenActor, readRates, sessionFilterOf, type PageRequest } from '#lib/domain/pages';
 
-async function ratesCsv({ query, params }: PageRequest): Promise<string> {
+/** A mistyped actor would give an empty file, which reads as a clean record. */
+async function paramsOf(request: PageRequest): Promise<PageRequest['params']> {
+  const { params } = request;
+  return params.actor ? { ...params, actor: chosenActor((await callChoices(request)).actors, params.actor) } : params;
+}
+
+async function ratesCsv(request: PageRequest): Promise<string> {
+  const [{ query }, params] = [request, await paramsOf(request)];
   const { from = '', to = '' } = params;
   const period = from === to ? from || null : `${from}..${to}`;
   const { byActor, total } = await readRates(query, params);
@@ -12,7 +19,8 @@ async function ratesCsv({ query, params }: PageRequest): Promise<string> {
 }
 
 /** The first page is read before anything is sent, so that a bad filter gets an error page. */
-async function callsCsv({ query, params }: PageRequest): Promise<Readable> {
+async function callsCsv(request: PageRequest): Promise<Readable> {
+  const [{ query }, params] = [request, await paramsOf(request)];
   const variables = { filter: sessionFilterOf(params), first: null };
   const { page } = await query(CALLS_QUERY, variables);
   async function* lines(): AsyncGenerator<string> {

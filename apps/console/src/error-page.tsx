@@ -9,6 +9,7 @@ import { formNote, MAX_NOTE_BYTES } from './notes.js';
 import { sendPage } from './send-page.js';
 import { showPage, visitOf } from './show-page.js';
 import { sendSignIn } from './sign-in.js';
+import { formOf } from './upload.js';
 
 export const fieldsOf = ({ body }: FastifyRequest): URLSearchParams =>
   new URLSearchParams(Buffer.isBuffer(body) ? body.toString() : '');
@@ -18,8 +19,10 @@ async function draftOf(request: FastifyRequest, message: string): Promise<Draft 
   const form = queryParam(request, 'form');
   if (request.method !== 'POST' || form === undefined) return null;
   const { 'content-type': type = '', 'content-length': length } = request.headers;
-  if (!type.startsWith('application/x-www-form-urlencoded') || !(Number(length) <= MAX_NOTE_BYTES))
-    return { form, fields: [], message };
+  if (!type.startsWith('application/x-www-form-urlencoded') || !(Number(length) <= MAX_NOTE_BYTES)) {
+    const parts = [...((await formOf(request)) ?? [])];
+    return { form, fields: parts.filter((part): part is [string, string] => typeof part[1] === 'string'), message };
+  }
   const fields = request.body === undefined ? new URLSearchParams(await text(request.raw)) : fieldsOf(request);
   return { form, fields: [...fields], message };
 }
@@ -44,7 +47,7 @@ async function askToSignIn(
   const isPage = request.method === 'GET' && request.routeOptions.config.needs !== 'nothing';
   const next = isPage ? request.url : nextAddress(request);
   const draft = await draftOf(request, 'This was not sent, since you were signed out. Send it again.');
-  const isKept = draft ? formNote.leave(reply, config, { address: next, draft }) : undefined;
+  const isKept = draft ? formNote.leave(reply, config, { address: next, draft }) && draft.fields.length > 0 : undefined;
   const tried = request.headers.authorization !== undefined || request.routeOptions.config.needs === 'nothing';
   return sendSignIn(reply, config, { next, refusal: tried ? detail : null, isKept });
 }

@@ -26,7 +26,7 @@ export function sendSignIn(
           Your form was not sent.{' '}
           {isKept
             ? 'After you sign in, it is filled in again.'
-            : 'It is too long to keep: sign in from another tab, then go back in this one.'}
+            : 'It could not be kept: sign in from another tab, then go back in this one.'}
         </p>
       )}
       {oidcClientId !== undefined && oidcIssuer !== undefined && (

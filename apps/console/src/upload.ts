@@ -8,11 +8,21 @@ import { EVIDENCE_ROUTE } from './show-page.js';
 
 const replySchema = receiptSchema.extend({ status: z.int().optional(), detail: z.string().optional() });
 
+const partsOf = ({ body, headers }: FastifyRequest): { body: Buffer; headers: { 'content-type': string } } => ({
+  body: Buffer.isBuffer(body) ? body : Buffer.alloc(0),
+  headers: { 'content-type': headers['content-type'] ?? '' },
+});
+
+/** Null if the body is no form, or was not read. */
+export function formOf(request: FastifyRequest): Promise<FormData | null> {
+  const { body, headers } = partsOf(request);
+  return new Response(new Uint8Array(body), { headers }).formData().catch(() => null);
+}
+
 /** Passes a form of files to the server's own intake, with the reader's credential. */
 export async function upload(request: FastifyRequest): Promise<PageContent> {
-  const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-  const headers = { 'content-type': request.headers['content-type'] ?? '' };
-  const form = await new Response(new Uint8Array(body), { headers }).formData().catch(() => null);
+  const { body, headers } = partsOf(request);
+  const form = await formOf(request);
   if (!form?.getAll('files').some((file) => typeof file !== 'string' && file.name !== ''))
     throw new ProbativeError('BAD_INPUT', 'Choose at least one file.');
   const query = new URLSearchParams({ wait: 'true' });

@@ -26,3 +26,4 @@ export * from './text/report.js';
 export * from './text/text.js';
 export { rulesOf } from './verdicts/wording.js';
 export * from './text/privacy.js';
+export { callChoices, chosenActor } from './calls/call-choices.js';

@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit';
 import { describeIssues, printable, ProbativeError, type Draft } from '#lib/domain/events';
 import {
   assertUnpacksWithin,
@@ -51,23 +52,25 @@ async function filesOfForm(body: Buffer, contentType: string): Promise<Upload[]>
 
 const JSON_NAME = /\.(json|jsonl|ndjson)(\.gz)?$/i;
 
-/** A form holds files of results and of JSON, or else CSV tables of calls. */
+/** A form holds files of results, files of JSON and CSV tables of calls. */
 async function inputsOfForm(files: Upload[], hints: Hints): Promise<ResultInput[]> {
+  if (files.length === 0) throw new ProbativeError('BAD_INPUT', 'The form holds no file.');
   const { others, samplesOf } = await groupLmEvalFiles(files);
   const kinds = await Promise.all(others.map((file) => kindOfResults(file, hints)));
-  const isJson = files.length > 0 && files.every(({ path }) => JSON_NAME.test(path));
-  const tables = isJson || kinds.some(Boolean) ? null : await findCallTables(files);
-  if (!tables || (files.length === 1 && tables.others.length === 1))
-    return others.map((file) => ({ ...file, samples: samplesOf.get(file) }));
-  const [unpaired] = tables.unpaired;
-  if (unpaired) throw new ProbativeError('BAD_INPUT', `${unpaired.path}: ${unpaired.reason}`);
-  if (tables.found.length === 0 || tables.others.length > 0)
+  const [known, rest] = partition(others, (file) => Boolean(kinds[others.indexOf(file)]) || JSON_NAME.test(file.path));
+  const { found, unpaired, others: unknown } = await findCallTables(rest);
+  if (unpaired[0]) throw new ProbativeError('BAD_INPUT', `${unpaired[0].path}: ${unpaired[0].reason}`);
+  // It may be a damaged table of conversations, without which the turns would be stored for good.
+  if (unknown[0] && (found.length > 0 || (known.length === 0 && files.length > 1)))
     throw new ProbativeError(
       'BAD_INPUT',
-      `The form must hold CSV files of calls, or files of results. ${EXPECTED_HEADERS}`,
+      `${unknown[0].path}: this is empty, or holds no results, JSON or table of calls. ${EXPECTED_HEADERS}`,
     );
-  const name = tables.found.length === 1 ? hints.file : undefined;
-  return tables.found.map((each) => ({ ...each.turns, name: name ?? each.turns.path, tables: each }));
+  const name = found.length === 1 && known.length === 0 ? hints.file : undefined;
+  return [
+    ...[...known, ...unknown].map((file) => ({ ...file, samples: samplesOf.get(file) })),
+    ...found.map((each) => ({ ...each.turns, name: name ?? each.turns.path, tables: each })),
+  ];
 }
 
 async function inputsOf(body: Buffer, contentType: string, hints: Hints): Promise<ResultInput[]> {

@@ -4,6 +4,7 @@ import { allNodes, gql } from '#lib/domain/graphql';
 import { CONTROLS } from '#lib/domain/policy';
 import { oneOf, type PageRequest } from '../frame/page.js';
 import { Choice } from '../parts/forms.js';
+import { Notice } from '../parts/layout.js';
 import { policyNames } from '../policy/policy-names.js';
 import { NO_ACTOR } from '../text/calls.js';
 import { UNNAMED_ACTOR } from './call-filter.js';
@@ -53,4 +54,10 @@ export function ActorChoice({
       nameOf={nameOf}
     />
   );
+}
+
+/** A call may report a version that is not registered, so one that matches nothing is named and not refused. */
+export function UnknownVersion({ version, known }: { version?: string; known: string[] }): VNode | null {
+  if (!version?.trim() || known.length === 0 || known.includes(version.trim())) return null;
+  return <Notice tone="warn" title={`No policy "${version}" is registered. These are: ${known.join(', ')}.`} />;
 }

@@ -7,7 +7,7 @@ import { Filters, unlessRefused } from '../parts/filters.js';
 import { Choice, Field } from '../parts/forms.js';
 import { Notice, Section } from '../parts/layout.js';
 import { percent } from '../parts/values.js';
-import { ActorChoice, callChoices, chosenActor, type CallChoices } from './call-choices.js';
+import { ActorChoice, callChoices, chosenActor, UnknownVersion, type CallChoices } from './call-choices.js';
 import { CALL_LIST_NAMES, CALL_LISTS, callParamsOf, type CallParams } from './call-filter.js';
 import { callList } from './call-list.js';
 import { RatesMeaning, RatesView } from './rates-view.js';
@@ -39,8 +39,12 @@ function periodName({ from, to }: CallParams): string {
 
 function Conclusion({ total, byActor, params }: RateGroups & { params: CallParams }): VNode | null {
   const [rates] = [...total, ...byActor];
-  if (!rates || rates.rateAsReviewed === null) return null;
+  if (!rates) return null;
   const { violatedAsReviewed: violated, judged, rateAsReviewed: rate, notFullyRead, rejected } = rates;
+  if (rate === null) {
+    const title = `None of ${countOf(notFullyRead + rejected, 'call')} could be judged.`;
+    return notFullyRead + rejected > 0 ? <Notice tone="warn" title={title} /> : null;
+  }
   const title = `${whole(violated)} of ${countOf(judged, 'judged call')} violated a control, as reviewed (${percent(rate)}).`;
   const list = withQuery('/calls', { ...params, show: 'violated-as-reviewed', control: null, version: null });
   return (
@@ -95,6 +99,7 @@ async function ratesAndCalls(request: PageRequest, given: CallParams, choices: C
             <Choice label="Policy version" name="version" value={version} options={choices.versions} blank="Any" />
           )}
         </Filters>
+        <UnknownVersion version={version} known={choices.versions} />
         {list}
       </Section>
     </>

@@ -99,7 +99,11 @@ async function findingList(request: PageRequest): Promise<VNode> {
       {regressed && <Regressed funnel={regressed} filter={filter} />}
       <Listed
         list={list}
-        empty={isFiltered ? 'No finding matches this filter.' : 'No stored evidence shows a problem.'}
+        empty={
+          isFiltered
+            ? 'No finding matches this filter.'
+            : 'No finding has been raised. Failed trials raise one only through the checks of a release.'
+        }
       >
         <Counts funnel={funnel} filter={filter} />
         {may(visit, triageForm.scope) ? (

@@ -152,7 +152,7 @@ export const comparePage: Page = {
     const base = params.other?.trim() || (params.base ?? previous?.id);
     const changes = await unlessRefused(async () => {
       if (base === undefined)
-        return <p class="none">No earlier campaign ran on this cell. Name one to compare with.</p>;
+        return <p class="none">No earlier campaign that counts ran on this cell. Name one to compare with.</p>;
       const compared = found((await query(CHANGES_QUERY, { id, base })).campaign, 'campaign', id);
       return <Changes campaign={campaign} base={await campaignOf(base)} {...compared} />;
     }, 'These cannot be compared.');

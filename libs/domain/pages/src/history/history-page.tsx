@@ -121,7 +121,8 @@ export const historyPage: Page = {
     const { query, params } = request;
     const given = required(request, 'release');
     const { id } = found((await query(RELEASE_ID_QUERY, { id: given })).release, 'release', given);
-    const histories = (await allNodes(query, HISTORIES, { id })).filter(
+    const all = await allNodes(query, HISTORIES, { id });
+    const histories = all.filter(
       ({ framework, transport }) =>
         matchesName(params.framework, framework) && matchesName(params.transport, transport),
     );
@@ -140,7 +141,11 @@ export const historyPage: Page = {
     const body =
       histories.length === 0 ? (
         <p>
-          <None>No finished campaign with a report counts for this release yet.</None>
+          <None>
+            {all.length > 0
+              ? 'No cell of this release has that framework and transport.'
+              : 'No finished campaign with a report counts for this release yet.'}
+          </None>
         </p>
       ) : (
         <>

@@ -12,6 +12,7 @@ export const UPLOAD_HINTS = {
   release: 'Release, for evaluations',
   campaign: 'Campaign, for reports that name none',
   actor: 'Actor, for calls that name none',
+  ai_speaker: 'AI speaker, for calls that do not say',
 };
 
 /** The ways to fill this store, and no other. */
@@ -46,6 +47,8 @@ export function HowToImport(): VNode | null {
 }
 
 export function NothingStored({ what }: { what: string }): VNode {
+  const actors = useVisit()?.viewer.actors;
+  if (actors) return <Notice title={`No ${what} names your actor ${actors.join(' or ')}.`} />;
   return (
     <Notice title={`No ${what} is stored yet.`}>
       <HowToImport />

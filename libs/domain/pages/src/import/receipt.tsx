@@ -44,6 +44,11 @@ export function receiptPage(receipt: Receipt, stopped?: string): PageContent {
         {describeCalls(receipt).map((line) => (
           <p>{line}</p>
         ))}
+        {finishedCalls && finishedCalls.notFullyRead > 0 && (
+          <p class="actions">
+            <a href="/calls?show=not-fully-read#calls">List the calls that were not fully read</a>
+          </p>
+        )}
       </Notice>
       <Facts
         rows={[

@@ -52,17 +52,29 @@ export function concernsOf({ ledger: { halted, lag }, witnesses, senders }: Over
   ]);
 }
 
-export function Concerns({ concerns, none }: { concerns: Concern[]; none: string }): VNode {
-  if (concerns.length === 0) return <Notice tone="good" title={none} />;
+const Links = ({ to }: { to: Concern[] }): VNode => (
+  <ul>
+    {to.map(({ message, href }) => (
+      <li>
+        <a href={href}>{message}</a>
+      </li>
+    ))}
+  </ul>
+);
+
+interface ConcernsProps {
+  concerns: Concern[];
+  none: string;
+  /** What the conclusion says nothing about. */
+  leftOut?: Concern[];
+}
+
+export function Concerns({ concerns, none, leftOut = [] }: ConcernsProps): VNode {
+  const tone = concerns.length > 0 ? 'bad' : leftOut.length > 0 ? 'warn' : 'good';
   return (
-    <Notice tone="bad" title="This needs attention:">
-      <ul>
-        {concerns.map(({ message, href }) => (
-          <li>
-            <a href={href}>{message}</a>
-          </li>
-        ))}
-      </ul>
+    <Notice tone={tone} title={concerns.length > 0 ? 'This needs attention:' : none}>
+      {concerns.length > 0 && <Links to={concerns} />}
+      {leftOut.length > 0 && [<p>This leaves out:</p>, <Links to={leftOut} />]}
     </Notice>
   );
 }

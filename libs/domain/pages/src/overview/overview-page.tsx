@@ -11,9 +11,10 @@ import { Section } from '../parts/layout.js';
 import { joined } from '../trials/shared.js';
 import { RELEASES_QUERY, ReleaseTable } from '../verdicts/release-table.js';
 
-const [FINDINGS, RELEASES] = [5, 10];
+const [FINDINGS, RELEASES, EVALUATIONS] = [5, 10, 100];
 
-const COUNTS = gql(`{ campaigns(first: 1) { totalCount } evaluations(first: 1) { totalCount }
+const COUNTS = gql(`query ($first: Int) { campaigns(first: 1) { totalCount }
+  evaluations(first: $first, reverse: true) { totalCount nodes { releases } }
   pending: reviews(status: PENDING, first: 1) { totalCount }
   rejections: newestRejections(first: 1) { totalCount } conflicts: newestConflicts(first: 1) { totalCount } }`);
 
@@ -21,6 +22,7 @@ const ANY_CALL = gql('{ sessions(order: NEWEST, first: 1) { nodes { id } } }');
 
 interface Part {
   concerns: Concern[];
+  leftOut?: Concern | false;
   view: VNode | null;
 }
 
@@ -52,14 +54,10 @@ async function releasesPart({ query, maxRows }: PageRequest): Promise<Part> {
   const view = (
     <Section title="Newest releases">
       <ReleaseTable releases={nodes} />
-      {pageInfo.hasNextPage && (
-        <p>
-          The gates of older ones are not counted above: see <a href="/releases">all {whole(totalCount ?? 0)}</a>.
-        </p>
-      )}
     </Section>
   );
-  return { concerns, view };
+  const older = `The gates of ${countOf((totalCount ?? 0) - nodes.length, 'older release')}`;
+  return { concerns, leftOut: pageInfo.hasNextPage && { message: older, href: '/releases' }, view };
 }
 
 const linkTo = (href: string, noun: string, { totalCount }: { totalCount: number | null }): VNode | null =>
@@ -72,17 +70,22 @@ export const overviewPage: Page = {
     const { query, visit } = request;
     const findings = await findingsPart(request);
     const calls = (await query(ANY_CALL)).sessions.nodes.length > 0 && <a href="/calls">calls</a>;
-    const none = 'Nothing needs attention.';
     if (visit.viewer.actors) {
       const body = [
-        <Concerns concerns={findings.concerns} none={none} />,
+        calls || findings.view ? (
+          <Concerns concerns={findings.concerns} none="No finding is open." />
+        ) : (
+          <NothingStored what="call" />
+        ),
         calls && <p>See the rates of your {calls}.</p>,
         findings.view,
       ];
       return { title: 'Overview', body };
     }
     const releases = await releasesPart(request);
-    const { campaigns, evaluations, pending, rejections, conflicts } = await query(COUNTS);
+    const { campaigns, evaluations, pending, rejections, conflicts } = await query(COUNTS, {
+      first: Math.min(EVALUATIONS, request.maxRows),
+    });
     const concerns = compact([
       ...concernsOf(await readOversight(request)),
       ...releases.concerns,
@@ -94,16 +97,28 @@ export const overviewPage: Page = {
       linkTo('/campaigns', 'campaign', campaigns),
       calls,
     ]);
-    const stored = compact([
-      ...evidence,
-      linkTo('/ledger#rejections', 'rejected record', rejections),
-      linkTo('/ledger#conflicts', 'conflict', conflicts),
+    const leftOut = compact([
+      releases.leftOut,
+      evaluations.nodes.some(({ releases: named }) => named.length === 0) && {
+        message: 'Evaluations with no release, which no gate judges',
+        href: '/evaluations',
+      },
+      rejections.totalCount && {
+        message: countOf(rejections.totalCount, 'rejected record'),
+        href: '/ledger#rejections',
+      },
+      conflicts.totalCount && {
+        message: countOf(conflicts.totalCount, 'conflicting record'),
+        href: '/ledger#conflicts',
+      },
     ]);
     const body = (
       <>
         {evidence.length === 0 && <NothingStored what="evidence" />}
-        {evidence.length + concerns.length > 0 && <Concerns concerns={concerns} none={none} />}
-        {stored.length > 0 && <p>Stored: {joined(stored)}.</p>}
+        {evidence.length + concerns.length + leftOut.length > 0 && (
+          <Concerns concerns={concerns} leftOut={leftOut} none="No finding is open, and no gate is closed." />
+        )}
+        {evidence.length > 0 && <p>Stored: {joined(evidence)}.</p>}
         {releases.view}
         {findings.view}
       </>

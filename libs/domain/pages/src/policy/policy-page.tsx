@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { allNodes, POLICIES_QUERY } from '#lib/domain/graphql';
-import { ActorChoice, callChoices, chosenActor } from '../calls/call-choices.js';
+import { ActorChoice, callChoices, chosenActor, UnknownVersion } from '../calls/call-choices.js';
 import { UNNAMED_ACTOR } from '../calls/call-filter.js';
 import { Cited, To } from '../frame/links.js';
 import type { Page, PageRequest } from '../frame/page.js';
@@ -50,6 +50,7 @@ async function overTime(request: PageRequest): Promise<VNode> {
           blank="Any"
         />
       </Filters>
+      <UnknownVersion version={version} known={versions} />
       {figures}
     </>
   );

@@ -48,6 +48,7 @@ export function Ruled({ action, violations }: ResultOf<typeof RULED>): VNode {
 export function BacktestNotice({ backtest }: { backtest: CallBacktest | string }): VNode {
   if (typeof backtest === 'string') return <Notice tone="warn" title={`No backtest: ${backtest}`} />;
   const { candidate, decisions, notCompared, changes } = backtest;
+  if (decisions === 0) return <Notice tone="warn" title="No backtest: this call has no decision to compare with." />;
   const title = `Backtest: ${candidate} would decide ${changes.length === 0 ? 'none' : whole(changes.length)} of ${countOf(decisions, 'decision')} otherwise.`;
   return (
     <Notice tone={changes.length > 0 ? 'warn' : 'plain'} title={title}>

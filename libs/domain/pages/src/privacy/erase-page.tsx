@@ -28,6 +28,8 @@ export const erasePage: Page = {
       ...DRY_RUN,
     });
     const open = plan.sessions.filter(({ erased }) => !erased);
+    const frame = { title: 'Erase speech', trail: [<a href="/privacy">Privacy</a>] };
+    if (open.length === 0) return { ...frame, body: <Notice title="There is nothing left to erase." /> };
     const body = (
       <>
         <Notice tone="warn" title={`This erases the speech of ${countOf(open.length, 'call')}, and cannot be undone.`}>
@@ -39,7 +41,6 @@ export const erasePage: Page = {
         <Table
           label="What it touches"
           rows={open}
-          empty="There is nothing left to erase."
           columns={[
             { name: 'Call', cell: ({ id }) => <Named page="session" id={id} /> },
             { name: 'Began', cell: ({ beganAt }) => <Time at={beganAt} /> },
@@ -53,19 +54,17 @@ export const erasePage: Page = {
             },
           ]}
         />
-        {open.length > 0 && (
-          <PostForm action={eraseForm} name="Confirm the erasure">
-            {open.map(({ id }) => (
-              <input type="hidden" name="session" value={id} />
-            ))}
-            <Field label="Reason, kept for ever" name="reason" required wide />
-            <button>Erase {countOf(open.length, 'call')} for good</button>
-          </PostForm>
-        )}
+        <PostForm action={eraseForm} name="Confirm the erasure">
+          {open.map(({ id }) => (
+            <input type="hidden" name="session" value={id} />
+          ))}
+          <Field label="Reason, kept for ever" name="reason" required wide />
+          <button>Erase {countOf(open.length, 'call')} for good</button>
+        </PostForm>
         <p class="faint">{NOT_FINAL}</p>
       </>
     );
-    return { title: 'Erase speech', trail: [<a href="/privacy">Privacy</a>], body };
+    return { ...frame, body };
   },
 };
 

@@ -79,7 +79,7 @@ function Conclusion({ campaign }: Props): VNode {
       <Failures {...campaign} release={release?.id} />
       {comparison !== null && reports.length > 0 && (
         <p class="actions">
-          <a href={comparison}>See what changed since the campaign before</a>
+          <a href={comparison}>Compare it with an earlier campaign</a>
         </p>
       )}
     </Notice>
