@@ -78,6 +78,7 @@ test('a dry run, and whatever is refused, change nothing', async () => {
   expect((await server.cli('erase', '--session', 'kept', '--dry-run', ...WHY)).stdout).toMatch(
     /would erase the speech of 1 call/,
   );
+  expect(await json('hold', 'place', '--subject', marked.subject, '--reason', 'Dispute')).toMatchObject({ id });
   expect(await ledgerState(server)).toEqual(state);
   expect(await json('hold', 'release', id)).toMatchObject({ releasedBy: 'local' });
 });

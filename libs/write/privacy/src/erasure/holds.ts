@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
 import { isErased, isName, listOf, ProbativeError } from '#lib/domain/events';
 import { HOLD_PLACED, HOLD_RELEASED, holdsOf, PRIVACY_STREAM, privacyDraft, type Hold } from '#lib/domain/policy';
@@ -28,6 +29,7 @@ export class Holds {
     return holdsOf(placed, await this.ledger.eventsOfType(PRIVACY_STREAM, HOLD_RELEASED));
   }
 
+  /** Asking again gives the hold that stands, or one release would leave its twin behind. */
   async place(request: HoldRequest, submitter: string): Promise<Hold> {
     const { ledger, log } = this;
     const [sessions, actor, reason] = [
@@ -42,15 +44,21 @@ export class Holds {
     const subject = request.subject == null ? null : await requireVault(this.vault).subjectDigest(request.subject);
     if (subject !== null) await sessionsOfSubject(ledger, subject);
 
+    const wanted = { sessions, subject, actor, reason };
+    let twin: Hold | undefined;
     const placed = await appendInTurn({ ledger, log, type: HOLD_PLACED, submitter }, async () => {
+      twin = (await this.list()).find((hold) =>
+        isDeepStrictEqual(hold, { ...hold, ...wanted, submitter, releasedAt: null }),
+      );
+      if (twin) return null;
       const ordered = await sessionsBeingErased(ledger);
       const lost: string[] = [];
       for await (const streams of sessionStreams(ledger, sessions))
         lost.push(...streams.filter(({ id, events }) => ordered.has(id) || events.some(isErased)).map(({ id }) => id));
-      if (lost.length === 0) return { sessions, subject, actor, reason };
+      if (lost.length === 0) return wanted;
       throw new ProbativeError('CONFLICT', `No hold was placed: the erasure of ${listOf(lost)} came first.`);
     });
-    return this.named(placed?.id ?? '');
+    return twin ?? this.named(placed?.id ?? '');
   }
 
   async release(id: string, submitter: string): Promise<Hold> {
