@@ -3,7 +3,7 @@ import { execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { onExit } from '../lib/lifecycle.js';
 import { freePort } from './free-port.js';
@@ -50,6 +50,8 @@ function listenerSettings(protocols, addresses, controller) {
   };
 }
 
+export const newClusterId = () => randomBytes(16).toString('base64url');
+
 const scramArguments = (users) =>
   Object.entries(users).flatMap(([name, password]) =>
     [256, 512].map((bits) => `--add-scram=SCRAM-SHA-${bits}=[name=${name},password=${password}]`),
@@ -60,24 +62,35 @@ const scramArguments = (users) =>
  *
  * Options: `settings` are more broker properties, `listeners` more listeners as `{ NAME: protocol }`, and
  * `scramUsers` accounts as `{ name: password }`. With `join`, the `cluster` of a running broker, it is one more broker of
- * that cluster, and the first stays the only controller.
+ * that cluster, and the first stays the only controller. `fixed` gives its `addresses` and its cluster's `id` beforehand,
+ * `within` the folder that its own goes in, and `plugins` more folders of classes.
  *
  * - `brokers` is the plain listener, as KAFKA_BROKERS takes it. `addresses` has every listener by name.
  * - `kill()` crashes the broker.
  * - `restart()` brings it back on the same ports and data, crashing it first if it runs.
+ * - `loseDisk()` crashes it, and gives it an empty disk.
  * - `stop()` ends it and deletes its data.
  */
-export async function start({ settings = {}, listeners = {}, scramUsers = {}, join: joined = undefined } = {}) {
+export async function start({
+  settings = {},
+  listeners = {},
+  scramUsers = {},
+  join: joined,
+  fixed = {},
+  within = tmpdir(),
+  plugins = [],
+} = {}) {
   const java = findJava();
   if (!java) throw failure('No suitable Java was found.');
-  const jvm = [...JVM, '-cp', kafkaClassPath()];
+  const jvm = [...JVM, '-cp', [kafkaClassPath(), ...plugins].join(delimiter)];
   const protocols = { PLAINTEXT: 'PLAINTEXT', CONTROLLER: 'PLAINTEXT', ...listeners };
   const addresses = {};
-  for (const name of Object.keys(protocols)) addresses[name] = `127.0.0.1:${await freePort()}`;
-  const cluster = joined ?? { id: randomBytes(16).toString('base64url'), controller: addresses.CONTROLLER, nodes: 1 };
+  for (const name of Object.keys(protocols))
+    addresses[name] = fixed.addresses?.[name] ?? `127.0.0.1:${await freePort()}`;
+  const cluster = joined ?? { id: fixed.id ?? newClusterId(), controller: addresses.CONTROLLER, nodes: 1 };
   const role = joined && { 'process.roles': 'broker', 'node.id': ++cluster.nodes };
   if (joined) delete addresses.CONTROLLER;
-  const folder = mkdtempSync(join(tmpdir(), 'probative-kafka-'));
+  const folder = mkdtempSync(join(within, 'probative-kafka-'));
   const file = join(folder, 'server.properties');
   let server;
 
@@ -108,6 +121,12 @@ export async function start({ settings = {}, listeners = {}, scramUsers = {}, jo
     await untilLogged(server, 'Kafka Server started', (what) => failure(`Kafka ${what}`));
   }
 
+  async function loseDisk() {
+    await kill();
+    rmSync(join(folder, 'data'), { recursive: true });
+    await format();
+  }
+
   function remove() {
     server?.kill('SIGKILL');
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
@@ -128,5 +147,5 @@ export async function start({ settings = {}, listeners = {}, scramUsers = {}, jo
     await stop();
     throw error;
   }
-  return { brokers: addresses.PLAINTEXT, addresses, cluster, stop, kill, restart };
+  return { brokers: addresses.PLAINTEXT, addresses, cluster, stop, kill, restart, loseDisk };
 }

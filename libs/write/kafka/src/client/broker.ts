@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { omit } from 'es-toolkit';
 import kafkajs, { type Admin, type ConfigEntries, type Kafka, type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
 import type { Config } from '#lib/platform/config';
@@ -38,6 +39,9 @@ const entriesOf = (settings: Record<string, string>): { name: string; value: str
 
 const valuesOf = (entries: ConfigEntries[]): Record<string, string> =>
   Object.fromEntries(entries.map(({ configName, configValue }) => [configName, configValue]));
+
+const isRefusal = (error: unknown, ...types: string[]): boolean =>
+  (error as { errors?: { type: string }[] }).errors?.some(({ type }) => types.includes(type)) ?? false;
 
 export class Broker {
   private readonly kafka: Kafka;
@@ -90,12 +94,20 @@ export class Broker {
     });
   }
 
-  /** It is no failure if another process creates it first. */
+  /**
+   * It is no failure if another process creates it first. Hosted brokers forbid unclean elections, and with them the
+   * setting itself, so it is then left out. The caller checks the value in force.
+   */
   createTopic(topic: string, partitions: number, replicas: number, settings: Record<string, string>): Promise<void> {
-    return this.call(`create the topic "${topic}", with KAFKA_REPLICATION_FACTOR=${replicas}, in`, async () => {
-      await this.admin.createTopics({
+    const create = (own: Record<string, string>): Promise<boolean> =>
+      this.admin.createTopics({
         waitForLeaders: false,
-        topics: [{ topic, numPartitions: partitions, replicationFactor: replicas, configEntries: entriesOf(settings) }],
+        topics: [{ topic, numPartitions: partitions, replicationFactor: replicas, configEntries: entriesOf(own) }],
+      });
+    return this.call(`create the topic "${topic}", with KAFKA_REPLICATION_FACTOR=${replicas}, in`, async () => {
+      await create(settings).catch((error: unknown) => {
+        if (!isRefusal(error, 'POLICY_VIOLATION', 'INVALID_CONFIG')) throw error;
+        return create(omit(settings, ['unclean.leader.election.enable']));
       });
     });
   }
@@ -186,8 +198,7 @@ export class Broker {
       await this.admin.createTopics({ topics, validateOnly: true, waitForLeaders: false });
       return true;
     } catch (error) {
-      const { errors = [] } = error as { errors?: { type?: string }[] };
-      if (errors.some(({ type }) => type === 'INVALID_REPLICATION_FACTOR' || type === 'POLICY_VIOLATION')) return false;
+      if (isRefusal(error, 'INVALID_REPLICATION_FACTOR', 'POLICY_VIOLATION')) return false;
       throw error;
     }
   }

@@ -74,9 +74,12 @@ export function connect(config: pg.PoolConfig): Database {
   return databaseOn(createPool(config));
 }
 
+/** The server is a standby: not yet promoted, or the primary that was. */
+export const READ_ONLY = '25006';
+
 /** True when the database could not be reached or gave up, so that the same work may succeed later. */
 export function isTransient(error: unknown): boolean {
-  if (/^(08|40|53|57|58|25P03|55P03|E[A-Z_]+$)/.test(codeOf(error) ?? '')) return true;
+  if (codeOf(error) === READ_ONLY || /^(08|40|53|57|58|25P03|55P03|E[A-Z_]+$)/.test(codeOf(error) ?? '')) return true;
   return (
     error instanceof Error &&
     /^(Connection terminated|Client has encountered a connection error|timeout exceeded)/.test(error.message)

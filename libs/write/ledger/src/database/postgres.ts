@@ -8,6 +8,9 @@ export interface PostgresOptions extends Omit<TransactionSettings, 'schema'> {
   connections: number;
 }
 
+/** So that connections follow a name or an address that has moved to another server. */
+const CONNECTION_LIFE_SECONDS = 300;
+
 /** The schema that holds the ledger, wherever the search path points today. A new one goes where the path says. */
 const SURVEY = `
   select current_setting('server_encoding') as encoding, coalesce((
@@ -28,6 +31,7 @@ export async function openPostgres({ url, connections, ...limits }: PostgresOpti
     application_name: 'probative',
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
+    maxLifetimeSeconds: CONNECTION_LIFE_SECONDS,
     pipeline: true,
   });
   try {

@@ -1,5 +1,7 @@
 import type { PostgresPool, PostgresPoolClient } from 'kysely';
 import pg from 'pg';
+import { codeOf } from '#lib/domain/events';
+import { READ_ONLY } from './database.js';
 
 // A server, a database or a role can each change what a statement means. So every statement runs in a transaction that
 // first sets what it depends on. Unlike start-up parameters or a session's SET, that holds behind a transaction pooler.
@@ -40,6 +42,7 @@ function settingStatements({ schema, idleInTransactionMs = 0, statementMs = 0 }:
 
 function settledClient(client: pg.PoolClient, settings: string): PostgresPoolClient {
   let inTransaction = false;
+  let isStandby = false;
 
   /** The client is pipelined, so the three share one round trip. After a failure, `commit` rolls back. */
   async function inOwnTransaction(text: string, values: unknown[]): Promise<pg.QueryResult> {
@@ -62,8 +65,15 @@ function settledClient(client: pg.PoolClient, settings: string): PostgresPoolCli
     return client.query(`${text === 'begin' ? BEGIN : text};${settings}`);
   }
 
-  const release = (discard = false): void => client.release(discard || inTransaction);
-  return { query: query as unknown as PostgresPoolClient['query'], release };
+  /** After a failover, only a new connection can reach the new primary. */
+  const watched = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
+    query(text, values).catch((error: unknown) => {
+      isStandby ||= codeOf(error) === READ_ONLY;
+      throw error;
+    });
+
+  const release = (discard = false): void => client.release(discard || inTransaction || isStandby);
+  return { query: watched as unknown as PostgresPoolClient['query'], release };
 }
 
 /** The pool must have been made with `pipeline: true`. */
