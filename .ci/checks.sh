@@ -14,6 +14,8 @@ install_missing() {
   local tool missing=("$@") as_root=(env DEBIAN_FRONTEND=noninteractive)
   finds findPostgres postgres-install.js || missing+=(postgresql)
   finds findJava kafka-install.js || missing+=(default-jre-headless)
+  finds findPgBouncer pgbouncer.js || missing+=(pgbouncer)
+  command -v promtool >/dev/null || missing+=(prometheus)
   command -v mvn >/dev/null || missing+=(maven)
   for tool in kcat openssl jq zip unzip chromium; do command -v $tool >/dev/null || missing+=("$tool"); done
   [[ ${#missing[@]} -gt 0 ]] || return 0

@@ -1,9 +1,10 @@
 // A real, throw-away PostgreSQL on loopback.
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { onExit } from '../lib/lifecycle.js';
 import { serverAccount } from './account.js';
 import { freePort } from './free-port.js';
@@ -27,20 +28,21 @@ const failure = (cause) =>
 
 /**
  * Starts a server in a temporary folder, which goes when this process does.
- * With `tls: { certificate, key }`, both PEM text, it accepts encrypted connections only.
+ * With `tls: { certificate, key }`, both PEM text, it accepts encrypted connections only. With `standbyOf`, a server's URL,
+ * it streams from that one. `settings` are more of its own, and `within` is the folder that its own goes in.
  *
  * - `url` is the superuser's.
  * - `kill()` crashes the server: every connection drops, and no checkpoint is written.
  * - `restart()` brings it back on the same port and data, crashing it first if it runs.
  * - `stop()` ends it and deletes its data.
  */
-export async function start({ tls } = {}) {
+export async function start({ tls, settings: own = {}, standbyOf, within = tmpdir() } = {}) {
   const bin = findPostgres();
   if (!bin) throw failure('PostgreSQL was not found.');
   const account = serverAccount('PostgreSQL', ['postgres', 'nobody']);
   const port = await freePort();
-  const password = randomBytes(16).toString('hex');
-  const folder = mkdtempSync(join(tmpdir(), 'probative-postgres-'));
+  const password = standbyOf ? new URL(standbyOf).password : randomBytes(16).toString('hex');
+  const folder = mkdtempSync(join(within, 'probative-postgres-'));
   const data = join(folder, 'data');
   const options = { ...account, cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
   let server;
@@ -50,6 +52,13 @@ export async function start({ tls } = {}) {
   function writeOwned(path, text) {
     writeFileSync(path, text, { mode: 0o600 });
     if (account.uid) chownSync(path, account.uid, account.gid);
+  }
+
+  function copyPrimary() {
+    if (account.uid) chownSync(folder, account.uid, account.gid);
+    const args = ['-D', data, '--dbname', standbyOf, '--write-recovery-conf', '--checkpoint=fast', '--no-sync'];
+    // The PATH may have links to only some of the programs.
+    return promisify(execFile)(join(realpathSync(join(bin, 'postgres')), '../pg_basebackup'), args, options);
   }
 
   function initialise() {
@@ -73,7 +82,7 @@ export async function start({ tls } = {}) {
 
   async function restart() {
     await kill();
-    const settings = Object.entries({ ...SETTINGS, port, ssl: tls ? 'on' : 'off' }).flatMap(([name, value]) => [
+    const settings = Object.entries({ ...SETTINGS, ...own, port, ssl: tls ? 'on' : 'off' }).flatMap(([name, value]) => [
       '-c',
       `${name}=${value}`,
     ]);
@@ -81,7 +90,7 @@ export async function start({ tls } = {}) {
       ...options,
       stdio: ['ignore', 'ignore', 'pipe'],
     });
-    await untilLogged(server, 'ready to accept connections', (what) => failure(`PostgreSQL ${what}`));
+    await untilLogged(server, 'database system is ready to accept', (what) => failure(`PostgreSQL ${what}`));
   }
 
   function remove() {
@@ -98,7 +107,7 @@ export async function start({ tls } = {}) {
   }
 
   try {
-    initialise();
+    await (standbyOf ? copyPrimary() : initialise());
     await restart();
   } catch (error) {
     await stop();

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { startServer } from '../support/server.js';
+import { metricsOf } from '../support/telemetry.js';
 
 test('while the projections cannot move, writes go on, and no figure or gate is given', async () => {
   const env = { PROBATIVE_READ_WAIT_MS: '200', PROBATIVE_DECISION_TIMEOUT_MS: '30000' };
@@ -7,6 +8,9 @@ test('while the projections cannot move, writes go on, and no figure or gate is 
   const blocker = new pg.Client(server.store.env.DATABASE_URL);
   await blocker.connect();
   try {
+    const behind = async () => (await metricsOf(server))['probative_read_model_behind_events{model="sessions"}'];
+    await server.cli('query', '{ sessions { nodes { id } } }');
+    expect(await behind()).toBe(0);
     await blocker.query('begin; lock table projection_cursors in exclusive mode');
     const turn = { session_id: 'live', request_id: 'r1', speaker: 'caller', text: 'Hello?' };
     expect((await server.post('/v1/decisions', turn)).status).toBe(200);
@@ -17,6 +21,7 @@ test('while the projections cannot move, writes go on, and no figure or gate is 
     });
     expect(body).toMatchObject({ data: { release: null }, errors: [{ extensions: { code: 'BEHIND' } }] });
     expect(headers.get('retry-after')).toBe('1');
+    expect(await behind()).toBe(1);
 
     const asked = server.cli('query', '{ session(id: "live") { turnCount } }');
     await blocker.query('commit');

@@ -4,7 +4,7 @@ import { HaltingLog } from '#lib/deliver/exports';
 import { Witnesses } from '#lib/deliver/witness';
 import { Needs } from '#lib/platform/http';
 import { MAX_SENDER_LABELS, Metrics, METRICS_TYPE } from '#lib/platform/telemetry';
-import { readSenders } from '#lib/read/projections';
+import { Projector, readSenders } from '#lib/read/projections';
 import { Ledger } from '#lib/write/ledger';
 
 @Controller()
@@ -13,6 +13,7 @@ export class MetricsController {
     private readonly metrics: Metrics,
     private readonly ledger: Ledger,
     private readonly log: HaltingLog,
+    private readonly projector: Projector,
     private readonly witnesses: Witnesses,
   ) {}
 
@@ -22,6 +23,7 @@ export class MetricsController {
     const text = await this.metrics.render({
       lag: this.log.lag(),
       halted: this.log.halted().then(Boolean),
+      readModels: this.projector.statuses(),
       witnesses: this.witnesses.statuses(),
       senders: readSenders(this.ledger.db, { limit: MAX_SENDER_LABELS, troubledFirst: true }),
     });

@@ -9,6 +9,7 @@ export interface Readings {
   /** By shard. */
   lag: Promise<number[]>;
   halted: Promise<boolean>;
+  readModels: Promise<{ name: string; eventsBehind: number; isStuck: boolean }[]>;
   witnesses: Promise<{ name: string; eventsBehind: number; behindSince: string | null }[]>;
   senders: Promise<Sender[]>;
 }
@@ -16,6 +17,8 @@ export interface Readings {
 const GAUGES = {
   lag_events: ['Events that are durable and not yet recorded.', 'shard'],
   ledger_halted: ['1 while the ledger takes no writes, because it has lost signed events.'],
+  read_model_behind_events: ['Recorded events that a read model does not yet hold.', 'model'],
+  read_model_stuck: ['1 while a fault stalls a read model or its rebuild.', 'model'],
   witness_behind_events: ['Events that a witness has not cosigned.', 'witness'],
   witness_behind_seconds: ['The age of the oldest of those.', 'witness'],
   sender_missing_records: ['Numbers of a sender that have not arrived.', 'sender'],
@@ -39,9 +42,10 @@ export class StoreGauges {
 
   /** What cannot be read is left out: zero would be false, and an outage is when the rest is wanted most. */
   async read(readings: Readings): Promise<void> {
-    const [lag, halted, witnesses, senders] = await Promise.all([
+    const [lag, halted, readModels, witnesses, senders] = await Promise.all([
       orNull(readings.lag),
       orNull(readings.halted),
+      orNull(readings.readModels),
       orNull(readings.witnesses),
       orNull(readings.senders),
     ]);
@@ -50,6 +54,10 @@ export class StoreGauges {
     lag?.forEach((events, shard) => gauges.lag_events.set({ shard }, events));
     if (halted === null) gauges.ledger_halted.remove();
     else gauges.ledger_halted.set(Number(halted));
+    for (const { name: model, eventsBehind, isStuck } of readModels ?? []) {
+      gauges.read_model_behind_events.set({ model }, eventsBehind);
+      gauges.read_model_stuck.set({ model }, Number(isStuck));
+    }
     for (const { name: witness, eventsBehind, behindSince } of witnesses ?? []) {
       const ageMs = behindSince === null ? 0 : Date.now() - Date.parse(behindSince);
       gauges.witness_behind_events.set({ witness }, eventsBehind);

@@ -74,6 +74,15 @@ export class Projector {
     return (projection && copiesOf(await readProgress(this.db), projection).live?.settled) ?? null;
   }
 
+  async statuses(): Promise<{ name: string; eventsBehind: number; isStuck: boolean }[]> {
+    const progress = await readProgress(this.db);
+    return this.projections.map((projection) => {
+      const { live, next } = copiesOf(progress, projection);
+      const eventsBehind = sum(progress.head) - sum(live?.settled ?? []);
+      return { name: projection.name, eventsBehind, isStuck: Boolean(live?.error ?? next?.error) };
+    });
+  }
+
   /**
    * Keeps a bulk sender from outrunning the read models. After a long pause it may run on for twice as long, or each
    * request would wait for a fold of its whole campaign. Its events are recorded even if the read models stay behind.
