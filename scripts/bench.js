@@ -9,6 +9,7 @@ const PARTS = [
   'ingest',
   'kafka',
   'import',
+  'command',
   'decisions',
   'replay',
   'verify',
@@ -24,10 +25,15 @@ const SIZES = {
   quick: { repeats: 1, turns: 12_000, decisions: 3000, calls: 1000, small: 12_000, large: 36_000, queries: 40 },
 };
 
-const options = { quick: { type: 'boolean' }, json: { type: 'boolean' }, only: { type: 'string' } };
+const options = {
+  quick: { type: 'boolean' },
+  json: { type: 'boolean' },
+  only: { type: 'string' },
+  profiles: { type: 'string' },
+};
 
 await main(async () => {
-  const { quick = false, json, only } = parseArgs({ options }).values;
+  const { quick = false, json, only, profiles } = parseArgs({ options }).values;
   const parts = only?.split(',') ?? PARTS;
   if (!parts.every((part) => PARTS.includes(part))) throw new Error(`--only takes some of ${PARTS.join(', ')}.`);
   if (process.platform !== 'linux') throw new Error('Peak memory is read from /proc, so this needs Linux.');
@@ -35,7 +41,7 @@ await main(async () => {
 
   const { Bench } = await import('./bench/bench.js');
   const { describe } = await import('./bench/figures.js');
-  const bench = await Bench.start(await copyBuild(), SIZES[quick ? 'quick' : 'full']);
+  const bench = await Bench.start(await copyBuild(), SIZES[quick ? 'quick' : 'full'], profiles);
   const figures = [];
   for (const part of parts) {
     console.error(`Measuring ${part}...`);

@@ -39,5 +39,5 @@ export async function sendTurns(server, turns, count) {
 /** Resolves once the read models hold all that is recorded. It asks Postgres, so that it warms nothing in the server. */
 export async function projected(db) {
   while ((await db.query('select from evidence.projections where events_behind > 0 or rebuilding')).rowCount > 0)
-    await sleep(100);
+    await sleep(20);
 }

@@ -5,9 +5,10 @@ import { from as copyFrom } from 'pg-copy-streams';
 import { chunksOf } from '#lib/domain/events';
 import { campaignsOfTurns } from './data.js';
 import { rateOf } from './figures.js';
+import { projected } from './grow.js';
 import { inParallel, store } from './http.js';
 
-const WRITERS = 4;
+export const WRITERS = 4;
 const TURNS_A_REQUEST = 2000;
 
 export const PLAIN_TABLE = 'create table plain (key text unique, line text)';
@@ -33,10 +34,14 @@ export async function copyRate(db, lines, rows = copyRows(lines)) {
   return rate;
 }
 
-export function ingestRate(server, lines) {
+/** Until the stored figures hold every turn. */
+export function ingestRate(server, db, lines) {
   const bodies = buffersOf(lines, '\n');
-  return rateOf(lines.length, () => inParallel(WRITERS, bodies, (body) => store(server, body)));
+  return rateOf(lines.length, async () => {
+    await inParallel(WRITERS, bodies, (body) => store(server, body));
+    await projected(db);
+  });
 }
 
 /** A service runs for days, so its first seconds, before the code is compiled, are not measured. */
-export const warmUp = (server, turns) => ingestRate(server, campaignsOfTurns(turns / 4, 100_000).flat());
+export const warmUp = (server, db, turns) => ingestRate(server, db, campaignsOfTurns(turns / 4, 100_000).flat());

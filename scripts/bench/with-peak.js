@@ -6,8 +6,8 @@ import { onExit } from '../lib/lifecycle.js';
 const REPORTER = new URL('report-peak.js', import.meta.url).href;
 
 /** What a command prints with --json, and its peak memory. The bare environment keeps out NODE_OPTIONS, and with it any heap flag. */
-export async function withPeak({ command }, args) {
-  const child = spawn(process.execPath, ['--import', REPORTER, command, ...args, '--json'], {
+export async function withPeak({ command, nodeFlags }, args) {
+  const child = spawn(process.execPath, [...nodeFlags, '--import', REPORTER, command, ...args, '--json'], {
     env: {},
     stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
   });

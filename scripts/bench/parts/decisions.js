@@ -1,7 +1,6 @@
 import { liveTurns } from '../data.js';
 import { compared, figure, millisecondsOf, quantile, rateOf, rounds } from '../figures.js';
 import { inParallel, post } from '../http.js';
-import { masterKey } from '../sealing.js';
 import { PLAIN_TABLE } from '../turns.js';
 
 const CALLERS = 32;
@@ -36,12 +35,16 @@ async function insertRate(db, traces) {
 export async function measure(bench) {
   const { decisions, repeats } = bench.sizes;
   const run = (sealed) =>
-    bench.withStore('postgres', async ({ db, env, serve }) => {
-      const server = await serve('ingest,api,findings', sealed ? await masterKey(bench, env) : {});
-      await decide(server, callsOfTurns(decisions / 2, 100_000));
-      const { rate, p95, traces } = await decide(server, callsOfTurns(decisions, 0));
-      return { rate, p95, inserts: await insertRate(db, traces) };
-    });
+    bench.withStore(
+      'postgres',
+      async ({ db, serve }) => {
+        const server = await serve('ingest,api,findings');
+        await decide(server, callsOfTurns(decisions / 2, 100_000));
+        const { rate, p95, traces } = await decide(server, callsOfTurns(decisions, 0));
+        return { rate, p95, inserts: await insertRate(db, traces) };
+      },
+      { sealed },
+    );
   const { rate, p95, inserts, inClear } = await rounds(repeats, async () => ({
     inClear: (await run(false)).rate,
     ...(await run(true)),

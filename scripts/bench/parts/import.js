@@ -30,6 +30,6 @@ export async function measure(bench) {
     return { copy, imported };
   });
   return [
-    compared('import, embedded, with its start-up', 'a second', imported, 'COPY into PGlite', copy, { atLeast: 0.15 }),
+    compared('import, embedded, with its start-up', 'a second', imported, 'COPY into PGlite', copy, { atLeast: 0.18 }),
   ];
 }

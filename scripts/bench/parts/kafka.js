@@ -55,11 +55,11 @@ async function recordedBy({ url }) {
   return [...metrics.matchAll(/^probative_events_total\S* (\d+)$/gm)].reduce((all, [, n]) => all + Number(n), 0);
 }
 
-async function twoProjectors({ serve }, lines) {
+async function twoProjectors({ db, serve }, lines) {
   const [ingest, ...projectors] = await Promise.all(['ingest', 'projector', 'projector'].map((role) => serve(role)));
-  await warmUp(ingest, lines.length);
+  await warmUp(ingest, db, lines.length);
   const before = await Promise.all(projectors.map(recordedBy));
-  const rate = await ingestRate(ingest, lines);
+  const rate = await ingestRate(ingest, db, lines);
   const shares = (await Promise.all(projectors.map(recordedBy))).map((count, i) => (count - before[i]) / lines.length);
   if (Math.abs(shares[0] + shares[1] - 1) > 1e-9) throw new Error(`The projectors' counts do not add up: ${shares}.`);
   return { rate, share: Math.max(...shares) * 100 };
@@ -73,14 +73,14 @@ export async function measure(bench) {
       const copy = await copyRate(db, lines);
       const bare = await bareRates(env.KAFKA_BROKERS, `bare-${env.KAFKA_TOPIC}`, lines);
       const [ingest] = await Promise.all([serve('ingest'), serve('projector')]);
-      await warmUp(ingest, turns);
-      return { copy, ...bare, rate: await ingestRate(ingest, lines), ...(await latencies(ingest, db)) };
+      await warmUp(ingest, db, turns);
+      return { copy, ...bare, rate: await ingestRate(ingest, db, lines), ...(await latencies(ingest, db)) };
     }),
   );
   const two = await rounds(repeats, () => bench.withStore('cluster', (store) => twoProjectors(store, lines)));
   return [
     compared('Turns over HTTP until queryable, through Kafka', 'a second', one.rate, 'COPY', one.copy, {
-      atLeast: 0.12,
+      atLeast: 0.15,
     }),
     figure('Bare kafkajs, producing', 'a second', one.produce),
     figure('Bare kafkajs, consuming', 'a second', one.consume),

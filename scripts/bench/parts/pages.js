@@ -5,7 +5,6 @@ import { signingKey } from '../exporting.js';
 import { compared, millisecondsOf } from '../figures.js';
 import { projected } from '../grow.js';
 import { inParallel, post, store } from '../http.js';
-import { masterKey } from '../sealing.js';
 
 const SAMPLES = 15;
 /** One campaign in this many has a playbook. */
@@ -81,7 +80,7 @@ async function readings(server, db, addresses) {
 
 export function measure(bench) {
   return bench.withStore('postgres', async ({ env, db, serve }) => {
-    const server = await serve('ingest,api', { ...(await masterKey(bench, env)), ...(await signingKey(bench, env)) });
+    const server = await serve('ingest,api', await signingKey(bench, env));
     await store(server, JSON.stringify(profiles));
     await addUnit(server, 0);
     const addresses = await addressesOf(server);

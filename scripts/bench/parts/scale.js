@@ -6,7 +6,6 @@ import { exportAll, signingKey, verify } from '../exporting.js';
 import { compared, figure, millisecondsOf, rounds } from '../figures.js';
 import { peakMibOf } from '../peak-memory.js';
 import { QUERIES, statementsFor, timeQuery } from '../queries.js';
-import { masterKey } from '../sealing.js';
 import { ingestRate } from '../turns.js';
 
 const MEMORY = { under: 512 };
@@ -21,6 +20,7 @@ async function measureAt(size, { ingest, api, db }, loaded, sizes) {
     return {
       rate: await ingestRate(
         ingest,
+        db,
         lines.map((line) => line.replace(/bench-v\d/, 'unasked')),
       ),
     };
@@ -37,7 +37,6 @@ export function measure(bench) {
   const { sizes } = bench;
   return bench.withStore('cluster', async (cluster) => {
     const { env, db, serve } = cluster;
-    Object.assign(env, await masterKey(bench, env));
     const services = await Promise.all([
       serve('ingest'),
       serve('projector'),
@@ -62,7 +61,7 @@ export function measure(bench) {
     return [
       ...Object.keys(QUERIES).map((name) =>
         compared(`p95 of ${name} ${atLarge}`, 'ms', large.times[name].p95, atSmall, small.times[name].p95, {
-          atMost: 1.5,
+          atMost: 1.3,
         }),
       ),
       compared(`Erasing a call ${atLarge}`, 'ms', large.erasures, atSmall, small.erasures, { atMost: 2 }),

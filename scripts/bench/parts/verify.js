@@ -25,5 +25,5 @@ export async function measure(bench) {
     read: await rateOf(bundle.events, () => parseAndHash(join(bench.folder, 'events.ndjson'))),
     verified: await rateOf(bundle.events, () => verify(bench, bundle)),
   }));
-  return [compared('verify, with its start-up', 'a second', verified, 'parsing and hashing', read, { atLeast: 0.25 })];
+  return [compared('verify, with its start-up', 'a second', verified, 'parsing and hashing', read, { atLeast: 0.35 })];
 }
