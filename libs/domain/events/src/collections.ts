@@ -1,8 +1,8 @@
-import { group } from 'd3-array';
-
 /** Groups into a Map, since keys are often users' text, and `__proto__` breaks a plain object. No group is empty. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
-  return group(items, keyOf) as Map<Key, [Item, ...Item[]]>;
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups as Map<Key, [Item, ...Item[]]>;
 }
 
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {

@@ -44,12 +44,15 @@ export async function readBatch(db: Database, request: BatchRequest): Promise<{ 
   const { from, to, streams } = request;
   if (liesWithin(to, from)) return { events: [], end: from };
   const wanted = sql`stream ^@ any(${textArray(streams)})`;
+  // `offset 0` measures each payload before the sort, which would otherwise carry it.
   const { rows: spans } = await sql<{ shard: number; count: number; stop: number; wanted: boolean }>`
-    select shard, count(*), max(position) + 1 as stop, bool_or(wanted) as wanted from (
-      select shard, position, ${wanted} as wanted, sum(octet_length(data)) filter (where ${wanted}) over (
-        order by shard, position rows between unbounded preceding and 1 preceding) as bytes_before
-      from ${eventsBetween(from, capped(request))}
-    ) sized where coalesce(bytes_before, 0) < ${BATCH_BYTES} group by shard`.execute(db);
+    select shard, count(*), max(position) + 1 as stop, bool_or(bytes is not null) as wanted from (
+      select *, sum(bytes) over (order by shard, position rows between unbounded preceding and 1 preceding) as bytes_before
+      from (
+        select shard, position, case when ${wanted} then octet_length(data) end as bytes
+        from ${eventsBetween(from, capped(request))} offset 0
+      ) sizes
+    ) sums where coalesce(bytes_before, 0) < ${BATCH_BYTES} group by shard`.execute(db);
 
   const end = [...from];
   for (const { shard, count, stop } of spans) {

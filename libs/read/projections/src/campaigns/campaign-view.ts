@@ -1,4 +1,5 @@
 import {
+  appliedProfile,
   CampaignEvidence,
   CampaignView,
   compareRuns,
@@ -26,6 +27,11 @@ export interface Store {
 
 export const streamOf = ({ tables }: Store, id: string): Promise<CampaignStream> =>
   tables.selectFrom('campaign_streams').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+
+export async function storedProfile(tables: Tables, release: string): Promise<AppliedProfile> {
+  const row = await tables.selectFrom('release_streams').select('profile').where('id', '=', release).executeTakeFirst();
+  return row ? (JSON.parse(row.profile) as AppliedProfile) : appliedProfile(release, []);
+}
 
 /** All of a campaign's facts but those that only its runs need. */
 export async function ownFacts({ db }: Store, stream: CampaignStream): Promise<Facts> {

@@ -1,7 +1,7 @@
 import { pick } from 'es-toolkit';
+import { sql } from 'kysely';
 import { campaignDetails, cellAnswers } from '#lib/domain/answers';
 import {
-  appliedProfile,
   campaignOf,
   cellCaveats,
   datingIn,
@@ -9,7 +9,6 @@ import {
   possibleReleases,
   rankOf,
   releaseKeysOf,
-  type AppliedProfile,
   type Campaign,
   type CampaignHead,
   type CampaignView,
@@ -17,22 +16,12 @@ import {
 import { foldName, latestTime, printable } from '#lib/domain/events';
 import { signalsOf } from '#lib/domain/findings';
 import { insertRows } from '../insert-rows.js';
-import { readView, type Store } from './campaign-view.js';
+import { readView, storedProfile, type Store } from './campaign-view.js';
 import { codesOf, encode, naturalId, stampOf } from './encoding.js';
 import { refreshRuns } from './refresh-runs.js';
 import { namedReleases } from './release-campaigns.js';
 import { resolveSignals } from './signals.js';
 import { NO_RELEASE, type CampaignStream } from './tables.js';
-
-async function profileOf({ db, tables }: Store, id: string): Promise<AppliedProfile> {
-  const row = await tables.selectFrom('release_streams').select('profile').where('id', '=', id).executeTakeFirst();
-  if (row) return JSON.parse(row.profile) as AppliedProfile;
-  const profile = appliedProfile(id, []);
-  await insertRows(db, 'release_streams', [
-    { id, length: 0, named: false, profile: JSON.stringify(profile), stale: false },
-  ]);
-  return profile;
-}
 
 const overviewOf = (campaign: Campaign): object => ({
   framework: campaign.framework,
@@ -95,9 +84,9 @@ async function saveCampaign({ db, tables }: Store, stream: CampaignStream, view:
 
 /** One step towards a campaign's rows: first its runs, then the rest. False once they are current. */
 export async function refreshCampaign(store: Store, stream: CampaignStream): Promise<boolean> {
-  const { tables } = store;
+  const { db, tables } = store;
   const { id } = stream;
-  const profile = await profileOf(store, stream.release);
+  const profile = await storedProfile(tables, stream.release);
   if (await refreshRuns(store, stream, profile)) return true;
 
   const view = await readView(store, id, profile);
@@ -106,6 +95,8 @@ export async function refreshCampaign(store: Store, stream: CampaignStream): Pro
     await tables.updateTable('campaign_streams').set({ release }).where('id', '=', id).execute();
     return true;
   }
+  const unnamed = { id: release, length: 0, named: false, profile: JSON.stringify(profile), stale: false };
+  await insertRows(db, 'release_streams', [unnamed], sql`on conflict do nothing`);
   const before = await tables.deleteFrom('campaigns').where('id', '=', id).returning('head').execute();
   await saveCampaign(store, stream, view);
 

@@ -1,14 +1,32 @@
 import { uniqBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { CampaignEvidence, runKey, type AppliedProfile } from '#lib/domain/campaigns';
+import type { Database } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
-import { queueRuns } from './apply.js';
 import type { Store } from './campaign-view.js';
 import { isAmong } from './cited-events.js';
 import { addressOf, columnsOf, encodeRun, stampOf } from './encoding.js';
 import { foldRuns, runGroups } from './fold-runs.js';
 import { amendedRuns, amendingFacts, factsAt, inStreamOrder, type Facts } from './stream-facts.js';
-import type { CampaignStream } from './tables.js';
+import type { CampaignStream, RunColumns, RunStream } from './tables.js';
+
+export type RunRecord = ReturnType<typeof encodeRun>;
+
+export const queueRuns = (tx: Database, runs: RunStream[]): Promise<(RunColumns & { stale: boolean })[]> =>
+  insertRows(
+    tx,
+    'run_streams',
+    runs,
+    sql`
+    on conflict (campaign_id, scenario, arm, run_index) do update set stale = true,
+      positions = stored.positions || excluded.positions, newest_at = greatest(stored.newest_at, excluded.newest_at)
+    returning campaign_id, scenario, arm, run_index, stale`,
+  );
+
+export const runRecords = (evidence: CampaignEvidence, runs: RunStream[], profile: AppliedProfile): RunRecord[] =>
+  foldRuns(evidence, runs, profile.rules).map(({ run, labels }) =>
+    Object.assign(encodeRun(run), stampOf(run.eventIds?.at(-1), profile), { labels: JSON.stringify(labels) }),
+  );
 
 /** Queues the runs that a new profile or a new amendment can change. */
 async function queueAffected(store: Store, stream: CampaignStream, amending: Facts, digest: string): Promise<void> {
@@ -46,11 +64,7 @@ export async function refreshRuns(store: Store, stream: CampaignStream, profile:
     group.flatMap(({ positions }) => positions),
   );
   const evidence = new CampaignEvidence(stream.id, inStreamOrder(new Map([...amending, ...own])));
-  const rows = foldRuns(evidence, group, profile.rules).map(({ run, labels }) => ({
-    ...encodeRun(run),
-    ...stampOf(run.eventIds?.at(-1), profile),
-    labels: JSON.stringify(labels),
-  }));
+  const rows = runRecords(evidence, group, profile);
   const inGroup = isAmong(group.map(addressOf));
   await tables.deleteFrom('runs').where(inGroup).execute();
   await insertRows(db, 'runs', rows);

@@ -5,7 +5,16 @@ import { isolateFailures } from './failures.js';
 import { copiesOf, saveCopy, type Copy } from './progress.js';
 import { asWriter, LIVE_SCHEMA, rebuildSchema, useSchema } from './writing.js';
 
+const REFRESH_MS = 50;
+
 export const isSettled = ({ goal, settled }: Copy): boolean => liesWithin(goal, settled);
+
+/** Short steps share a transaction, whose own statements would cost as much as they do. True once none is left. */
+async function refreshAWhile(tx: Database, projection: Projection): Promise<boolean> {
+  const until = Date.now() + REFRESH_MS;
+  while (await projection.refresh?.(tx)) if (Date.now() >= until) return false;
+  return true;
+}
 
 /** Takes a copy one transaction further, and returns it as it then is. Its cursors commit with its rows. */
 export function advance(
@@ -28,7 +37,7 @@ export function advance(
       work: (batch) => projection.apply(tx, batch),
       culpritOf: ({ stream, id }) => ({ stream, eventId: id }),
     });
-    const isDone = liesWithin(goal, applied) && !(await projection.refresh?.(tx));
+    const isDone = liesWithin(goal, applied) && (await refreshAWhile(tx, projection));
 
     const advanced = { ...copy, goal, applied, settled: isDone ? goal : copy.settled };
     await saveCopy(tx, advanced);

@@ -52,26 +52,31 @@ export class Follower {
   }
 
   private async run(): Promise<void> {
-    for (let roundBegan = Date.now(); !this.stopped;) {
+    for (let before = 0; !this.stopped;) {
       const { signal } = (this.alarm = new AbortController());
-      const hasMore = await this.stepEach().catch((error: unknown) => {
+      const began = Date.now();
+      const size = await this.round().catch((error: unknown) => {
         if (!isTransient(error)) this.report(error);
-        return false;
+        return before;
       });
-      if (hasMore) {
-        await nextTurn();
-        continue;
-      }
-      // A round can cost as much as its campaign is large. Resting as long lets more events share the next one.
-      const restMs = clamp(Date.now() - roundBegan, POLL_MS, LONGEST_REST_MS);
+      const wasFull = size - before >= STEP_EVENTS;
+      before = size;
+      if (wasFull) continue;
+      // A round of few events can cost as much as their campaign is large. Resting as long lets more share the next.
+      const restMs = clamp(Date.now() - began, POLL_MS, LONGEST_REST_MS);
       await sleep(restMs, undefined, { signal }).catch(() => undefined);
-      roundBegan = Date.now();
     }
   }
 
+  /** Gives the ledger's size when it began. */
+  private async round(): Promise<number> {
+    const first = await readProgress(this.db);
+    for (let progress = first; await this.stepEach(progress); progress = await readProgress(this.db)) await nextTurn();
+    return sum(first.head);
+  }
+
   /** The projections take turns, so a long backlog of one holds up no other. True while any is inside a round. */
-  private async stepEach(): Promise<boolean> {
-    const progress = await readProgress(this.db);
+  private async stepEach(progress: Progress): Promise<boolean> {
     let hasMore = false;
     for (const projection of this.projections) hasMore = (await this.step(projection, progress)) || hasMore;
     return hasMore;

@@ -43,30 +43,39 @@ function settingStatements({ schema, idleInTransactionMs = 0, statementMs = 0 }:
 function settledClient(client: pg.PoolClient, settings: string): PostgresPoolClient {
   let inTransaction = false;
   let isStandby = false;
+  /** What begins the transaction, until its first statement takes it along. */
+  let opening: string | null = null;
 
-  /** The client is pipelined, so the three share one round trip. After a failure, `commit` rolls back. */
-  async function inOwnTransaction(text: string, values: unknown[]): Promise<pg.QueryResult> {
+  /** The client is pipelined, so they share one round trip. After a failure, `commit` rolls back. */
+  async function afterOpening(begin: string, text: string, values: unknown[], commit = false): Promise<pg.QueryResult> {
     const { stream } = client.connection;
     stream.cork();
-    const sent = [client.query(`${BEGIN};${settings}`), client.query(text, values), client.query('commit')] as const;
+    const sent = [
+      client.query(`${begin};${settings}`),
+      client.query(text, values),
+      commit && client.query('commit'),
+    ] as const;
     stream.uncork();
     // The connection goes back to the pool only when all are answered, and the first failure is the cause.
     await Promise.allSettled(sent);
     return (await Promise.all(sent))[1];
   }
 
-  function query(text: string, values: unknown[]): Promise<pg.QueryResult> {
+  function query(text: string, values: unknown[]): Promise<Partial<pg.QueryResult>> {
     if (inTransaction) {
       inTransaction = text !== 'commit' && text !== 'rollback';
-      return client.query(text, values);
+      const begin = opening;
+      opening = null;
+      return begin ? afterOpening(begin, text, values) : client.query(text, values);
     }
-    if (text !== 'begin' && !text.startsWith('start transaction')) return inOwnTransaction(text, values);
+    if (text !== 'begin' && !text.startsWith('start transaction')) return afterOpening(BEGIN, text, values, true);
     inTransaction = true;
-    return client.query(`${text === 'begin' ? BEGIN : text};${settings}`);
+    opening = text === 'begin' ? BEGIN : text;
+    return Promise.resolve({ rows: [] });
   }
 
   /** After a failover, only a new connection can reach the new primary. */
-  const watched = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
+  const watched = (text: string, values: unknown[]): Promise<Partial<pg.QueryResult>> =>
     query(text, values).catch((error: unknown) => {
       isStandby ||= codeOf(error) === READ_ONLY;
       throw error;
