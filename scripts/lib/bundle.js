@@ -51,7 +51,11 @@ export async function bundle(root) {
   const folder = join(root, COMMAND_FOLDER);
   const { output } = await build({
     cwd: root,
-    input: { probative: 'dist/apps/cli/src/main.js', 'follower-thread': 'dist/apps/server/src/follower-thread.js' },
+    input: {
+      probative: 'dist/apps/cli/src/main.js',
+      'follower-thread': 'dist/apps/server/src/follower-thread.js',
+      'pglite-thread': 'dist/libs/write/ledger/src/database/pglite-thread.js',
+    },
     platform: 'node',
     external: isExternal,
     // Its default build loads its parts in a way that no bundler can follow.

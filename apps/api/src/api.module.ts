@@ -77,6 +77,8 @@ const guarded = ({ hooks, transformSchema, ...rest }: ReturnType<typeof limitedB
       useFactory: (config: Config, ...stores: ConstructorParameters<typeof Loaders>) => ({
         autoSchemaFile: true,
         sortSchema: true,
+        // Mercurius checks the schema too, and every command pays for starting.
+        buildSchemaOptions: { skipCheck: true },
         // Leave `jit` off: it coerces variables differently from graphql-js, so a query would fail from its second use.
         ...guarded(limitedBy(config)),
         // Mercurius's own GraphiQL loads from a CDN.

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ProbativeError } from '#lib/domain/events';
 import type { FolderLock } from '#lib/write/ledger';
 import { progress } from './output.js';
+import { allowForPglite } from './tune-v8.js';
 
 /** How to reach the server that holds a data folder. */
 export interface FolderServer {
@@ -42,6 +43,7 @@ export async function claimFolder(
     if (lock) {
       // A killed server leaves its notice behind.
       withdrawServer(folder);
+      allowForPglite();
       return { lock };
     }
     const server = announcedServer(folder);

@@ -33,8 +33,12 @@ export async function withStore<Result>(
   if (claim?.server) return work(new ApiClient(claim.server.url, claim.server.key));
 
   progress('Opening the store');
-  const { commandModules, openRuntime, startServer } = await import('#app/server');
-  const runtime = await openRuntime(config, claim?.lock ?? null, 'command');
+  const { openEmbedded } = await import('#lib/write/ledger');
+  const [embedded, { commandModules, openRuntime, startServer }] = await Promise.all([
+    claim && openEmbedded(claim.lock),
+    import('#app/server'),
+  ]);
+  const runtime = await openRuntime(config, embedded, 'command');
   const server = await startServer(runtime, await commandModules(runtime));
   try {
     return await work(new ApiClient(server.url, server.key));

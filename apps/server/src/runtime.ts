@@ -13,7 +13,7 @@ import {
   migrate,
   Recording,
   type Database,
-  type FolderLock,
+  type OpenDatabase,
 } from '#lib/write/ledger';
 import { holdsUnsealed, MAKE_MASTER_KEY, openVault, SealingLog, type Vault } from '#lib/write/privacy';
 import { Follower, projections, Projector } from '#lib/read/projections';
@@ -68,7 +68,7 @@ const bulkLanes = ({ mode, databaseConnections }: Config): number =>
 /** A command has nobody else to serve, so it builds the read models itself and waits for as long as that takes. */
 export async function openRuntime(
   config: Config,
-  lock: FolderLock | null,
+  embedded: OpenDatabase | undefined,
   user: 'server' | 'command',
 ): Promise<Runtime> {
   const logger = createLogger(config);
@@ -77,10 +77,11 @@ export async function openRuntime(
   const routing = readRouting(config.trackersFile, process.env);
   const metrics = new Metrics();
   const broker = config.mode === 'cluster' ? new Broker(config, logger) : undefined;
-  // PGlite belongs to one thread. The other thread's connection comes out of the process's share.
+  // PGlite has one connection. The other thread's connection comes out of the process's share.
   const hasThread = user === 'server' && config.mode !== 'embedded';
   const connections = config.databaseConnections - Number(hasThread);
-  const { db, close } = await openDatabase(config, lock, { connections, statementMs: config.statementTimeoutMs });
+  const { db, close } =
+    embedded ?? (await openDatabase(config, null, { connections, statementMs: config.statementTimeoutMs }));
   let stopWatchingKeys = (): Promise<void> => Promise.resolve();
   try {
     await migrate(db);

@@ -35,10 +35,14 @@ async function run({ port, host, demo, only }: Options, command: CliCommand): Pr
   const logLevel = process.env.PROBATIVE_LOG_LEVEL || (process.stderr.isTTY ? 'warn' : undefined);
   const config = command.localConfig({ port, host, logLevel });
   const lock = config.mode === 'embedded' ? ((await claimFolder(config.dataDir)).lock ?? null) : null;
-  const { openRuntime, serviceModules, startServer } = await import('#app/server');
+  const { openEmbedded } = await import('#lib/write/ledger');
+  const [embedded, { openRuntime, serviceModules, startServer }] = await Promise.all([
+    lock ? openEmbedded(lock) : undefined,
+    import('#app/server'),
+  ]);
   const services = only?.split(',');
   const modules = serviceModules(services);
-  const runtime = await openRuntime(config, lock, 'server');
+  const runtime = await openRuntime(config, embedded, 'server');
   const { url, key, close } = await startServer(runtime, modules);
   const stopRequested = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   try {

@@ -8,6 +8,7 @@ export * from './database/folder-lock.js';
 export * from './database/keyset.js';
 export * from './database/migrate.js';
 export * from './notable-events.js';
+export { openDurablePglite } from './database/pglite.js';
 export * from './database/postgres.js';
 export * from './direct-log.js';
 export * from './event-log.js';

@@ -1,71 +1,80 @@
-import type { PGlite } from '@electric-sql/pglite';
-import { existsSync, fsyncSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { Duplex } from 'node:stream';
+import { Worker } from 'node:worker_threads';
 import { ProbativeError } from '#lib/domain/events';
 import { connect, type OpenDatabase } from './database.js';
-import { syncPath } from './durable-file.js';
 import type { FolderLock } from './folder-lock.js';
 
 /** The major version of PGlite's Postgres. No other can open the files that it writes. */
 export const EMBEDDED_POSTGRES = '19';
 
-/** The part of Emscripten's file system that is needed to make it sync. */
-interface NodeFileSystem {
-  realPath: (node: unknown) => string;
-  stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
+type Ask = (request: Uint8Array | null) => Promise<Uint8Array>;
+
+function assertReadable(dataDir: string): void {
+  const writtenBy = readFileSync(join(dataDir, 'PG_VERSION'), 'utf8').trim();
+  if (writtenBy === EMBEDDED_POSTGRES) return;
+  throw new ProbativeError(
+    'MISCONFIGURED',
+    `${dataDir} was written by Postgres ${writtenBy}, and this version embeds ${EMBEDDED_POSTGRES}. Use a newer Probative.`,
+  );
 }
 
-/** Opens PGlite in a locked folder. Closing it gives up the lock. */
+/** The driver talks to the thread as it would to a server. */
+function socketTo(ask: Ask): Duplex {
+  const socket: Duplex = new Duplex({
+    read: () => undefined,
+    writev(writes, done) {
+      ask(Buffer.concat(writes.map(({ chunk }) => chunk as Buffer))).then((reply) => {
+        socket.push(reply);
+        done();
+      }, done);
+    },
+    final(done) {
+      socket.push(null);
+      done();
+    },
+  });
+  const ignore = (): void => undefined;
+  const open = (): void => process.nextTick(() => socket.emit('connect'));
+  return Object.assign(socket, { connect: open, setNoDelay: ignore, ref: ignore, unref: ignore });
+}
+
+/**
+ * Opens PGlite in a locked folder. Closing it gives up the lock.
+ * On a thread of its own it starts while this one loads the server, and a long statement holds up no other work.
+ */
 export async function openEmbedded(lock: FolderLock): Promise<OpenDatabase> {
-  const { PGlite } = await import('@electric-sql/pglite');
-  const { createPgConfig } = await import('@electric-sql/pglite/node-postgres');
   const dataDir = join(lock.folder, 'postgres');
+  if (existsSync(dataDir)) assertReadable(dataDir);
+  const thread = new Worker(createRequire(import.meta.url).resolve('#pglite-thread'), {
+    workerData: dataDir,
+    execArgv: [],
+  });
+  let last = once(thread, 'message');
+  await last;
 
-  if (!existsSync(dataDir)) {
-    // Built beside its place and then renamed, so that a kill during the first start leaves no half-made database.
-    const unfinished = `${dataDir}.new`;
-    rmSync(unfinished, { recursive: true, force: true });
-    await (await PGlite.create({ dataDir: unfinished })).close();
-    for (const entry of readdirSync(unfinished, { recursive: true, encoding: 'utf8' }))
-      syncPath(join(unfinished, entry));
-    renameSync(unfinished, dataDir);
-    syncPath(lock.folder);
-  }
-
-  const writtenBy = readFileSync(join(dataDir, 'PG_VERSION'), 'utf8').trim();
-  if (writtenBy !== EMBEDDED_POSTGRES) {
-    throw new ProbativeError(
-      'MISCONFIGURED',
-      `${dataDir} was written by Postgres ${writtenBy}, and this version embeds ${EMBEDDED_POSTGRES}. Use a newer Probative.`,
-    );
-  }
-
-  const pglite = await openDurablePglite(dataDir);
-  const db = connect(Object.assign(createPgConfig(pglite), { max: 1, idleTimeoutMillis: 0 }));
+  // One request at a time, and none after a failure of the thread. Only one under way keeps the process alive.
+  const ask: Ask = async (request) => {
+    last = last.then(() => {
+      thread.ref();
+      thread.postMessage(request);
+      return once(thread, 'message').finally(() => thread.unref());
+    });
+    return (await last)[0] as Uint8Array;
+  };
+  thread.unref();
+  const login = { user: 'postgres', database: 'postgres', ssl: false };
+  const db = connect({ ...login, stream: () => socketTo(ask), max: 1, idleTimeoutMillis: 0 });
   return {
     db,
     async close() {
       await db.destroy();
-      await pglite.close();
+      await ask(null);
+      await thread.terminate();
       lock.release();
     },
-  };
-}
-
-/** As shipped, PGlite never calls fsync, so a power cut could lose acknowledged events. */
-export async function openDurablePglite(dataDir: string): Promise<PGlite> {
-  const { PGlite } = await import('@electric-sql/pglite');
-  const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'];
-  const pglite = await PGlite.create({ dataDir, startParams });
-  enableFsync(pglite);
-  return pglite;
-}
-
-function enableFsync(pglite: PGlite): void {
-  const { NODEFS } = pglite.Module as unknown as { NODEFS: NodeFileSystem };
-  NODEFS.stream_ops.fsync = ({ nfd, node }) => {
-    if (nfd === undefined) syncPath(NODEFS.realPath(node));
-    else fsyncSync(nfd);
-    return 0;
   };
 }
