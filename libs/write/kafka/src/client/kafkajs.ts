@@ -6,7 +6,6 @@ import type { Config } from '#lib/platform/config';
 import { messageOf, ProbativeError } from '#lib/domain/events';
 import { assertIntact } from './check-batch.js';
 import { decompressors } from './decompress.js';
-import { encodeRecord, type PlainRecord } from './encode-record.js';
 
 // This folder is the only place that knows which Kafka client is used.
 
@@ -18,19 +17,7 @@ interface RequestQueue {
 
 const require = createRequire(import.meta.url);
 
-// kafkajs loads its produce request at the first send, and so gets this in place of its own record encoder.
-const RECORD_ENCODER = require.resolve('kafkajs/src/protocol/recordBatch/record/v0');
-const { prototype: encoder } = require('kafkajs/src/protocol/encoder') as { prototype: object };
-const encodeAnyRecord = require(RECORD_ENCODER) as (record: object) => object;
-Object.assign(require.cache[RECORD_ENCODER] ?? {}, {
-  exports(record: PlainRecord): object {
-    if (typeof record.key !== 'string' || !Buffer.isBuffer(record.value)) return encodeAnyRecord(record);
-    const buf = encodeRecord(record);
-    return Object.assign(Object.create(encoder) as object, { buf, offset: buf.length });
-  },
-});
-
-// The same goes for the fetch response and its decoder of batches.
+// No public interface shows a batch's bytes. kafkajs loads its fetch response at the first fetch, and so gets this.
 const BATCH_DECODER = require.resolve('kafkajs/src/protocol/recordBatch/v0/decoder');
 const decodeBatch = require(BATCH_DECODER) as (decoder: object) => Promise<object>;
 Object.assign(require.cache[BATCH_DECODER] ?? {}, {
@@ -40,7 +27,7 @@ Object.assign(require.cache[BATCH_DECODER] ?? {}, {
   },
 });
 
-// As shipped, an idle connection schedules a check of its empty queue about 900 times a second.
+// As shipped, an idle connection schedules a check of its empty queue about 900 times a second: 3% of a core.
 const queue = (require('kafkajs/src/network/requestQueue') as { prototype: RequestQueue }).prototype;
 const scheduleCheck = queue.scheduleCheckPendingRequests;
 queue.scheduleCheckPendingRequests = function () {
