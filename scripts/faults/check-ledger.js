@@ -1,10 +1,13 @@
 import { Config } from '#lib/platform/config';
-
 import { readBody } from '#lib/write/intake';
 import { Ledger } from '#lib/write/ledger';
 import { sha256Hex } from '#lib/domain/proofs';
 
 const nameOf = ({ stream, type, identity, data }) => `${stream} ${type} ${identity} ${sha256Hex(data)}`;
+
+/** Some calls are erased, so `checkAnswers` counts those. */
+const isPlainEvidence = ({ stream, submitter }) =>
+  submitter !== 'probative' && !/^(session\/|privacy$|reads$)/.test(stream);
 
 async function eventsIn(bodies) {
   const config = new Config({});
@@ -30,10 +33,9 @@ export async function checkLedger(db, acknowledged) {
     // A scan throws at a gap in the positions.
     for await (const events of ledger.scan(shard, size)) {
       for (const event of events) {
-        const name = nameOf(event);
-
+        const name = isPlainEvidence(event) ? nameOf(event) : event.id;
         if (found.has(name)) wrong.doubled.push(name);
-        if (!expected.has(name) && event.submitter !== 'probative') wrong['never sent'].push(name);
+        if (!expected.has(name) && isPlainEvidence(event)) wrong['never sent'].push(name);
         if (event.streamPosition !== (lengths.get(event.stream) ?? 0)) wrong['out of place in their stream'].push(name);
         found.add(name);
         lengths.set(event.stream, event.streamPosition + 1);

@@ -1,41 +1,64 @@
-import { start as startKafka } from '../services/kafka.js';
-import { start as startPostgres } from '../services/postgres.js';
+import { connect, useMasterKeys } from '#lib/write/ledger';
+import { startBrokers } from './brokers.js';
 import { copyBuild } from './build.js';
 import { checkAnswers } from './check-answers.js';
+import { checkHistory } from './check-history.js';
 import { checkLedger } from './check-ledger.js';
-import { Cluster } from './cluster.js';
+import { Cluster, untilCaughtUp } from './cluster.js';
+import { Databases } from './databases.js';
 import { plan } from './plan.js';
 import { Service } from './service.js';
 import { startWriters } from './writers.js';
 
+/** A second database that is filled from what the brokers still hold. */
+async function refill(cluster) {
+  const env = { DATABASE_URL: await cluster.databases.create('refilled'), KAFKA_GROUP: 'refill' };
+  const service = cluster.create('projector,api', env);
+  await service.start();
+  await untilCaughtUp(service);
+  return service;
+}
+
+async function startReference(command, cluster) {
+  const env = {
+    DATABASE_URL: await cluster.databases.create('reference'),
+    PROBATIVE_SPEECH_KEY_FILE: cluster.path('reference.key'),
+  };
+  await cluster.cli(['keys', 'rotate-speech'], env);
+  const service = new Service(command, 'ingest,api', env);
+  await service.start();
+  return service;
+}
+
 /** Resolves to what the run found wrong. */
-export async function runFaults({ count, seed, sabotage }) {
+export async function runFaults({ count, sabotage, ...options }) {
   const [build, intact] = [await copyBuild(sabotage), await copyBuild()];
-  const [postgres, kafka] = await Promise.all([startPostgres(), startKafka()]);
-  const cluster = new Cluster(build, postgres, kafka);
+  const [databases, kafka] = await Promise.all([Databases.start(options), startBrokers(options)]);
+  const cluster = new Cluster(build, databases, kafka);
   await cluster.start();
 
   const started = Date.now();
   const seconds = () => Math.round((Date.now() - started) / 1000);
-  const writers = startWriters(cluster.ingests, seed);
-  const tally = {};
-  for (const [i, { name, inflict }] of plan(count, seed).entries()) {
-    await cluster.untilLedgerGrows();
-    console.log(`${seconds()} s: fault ${i + 1} of ${count}: ${name}`);
-    await inflict(cluster);
-    tally[name] = (tally[name] ?? 0) + 1;
-  }
+  const writers = startWriters(cluster, options.seed);
   await cluster.untilLedgerGrows();
-  const { acknowledged, retries } = await writers.stop();
-  await cluster.untilCaughtUp();
+  let inflicted = 0;
+  for (const { names, inflict } of plan(count, options)) {
+    console.log(`${seconds()} s: up to fault ${(inflicted += names.length)} of ${count}: ${names.join('; ')}`);
+    await inflict(cluster);
+    await Promise.all([kafka.untilInSync(), databases.untilReplicated(), cluster.untilLedgerGrows()]);
+    await cluster.pin();
+  }
+  const written = await writers.stop();
+  await untilCaughtUp(cluster.api);
 
-  console.log(`Seed ${seed}: ${count} faults in ${seconds()} s.`, tally);
-  console.log(`${acknowledged.length} requests acknowledged, after ${retries} retries.`);
-  const reference = new Service(intact, 'ingest,api', { DATABASE_URL: await cluster.createDatabase('reference') });
-  await reference.start();
-  return [
-    ...cluster.crashes(),
-    ...(await checkLedger(cluster.db, acknowledged)),
-    ...(await checkAnswers(cluster.api, reference, acknowledged)),
+  console.log(`Seed ${options.seed}: ${count} faults in ${seconds()} s, and ${written.retries} requests sent again.`);
+  useMasterKeys(cluster.path('speech.key'));
+  const failures = [
+    ...written.unexpected,
+    ...(await checkLedger(connect({ connectionString: databases.primary.url }), written.evidence)),
   ];
+  const [refilled, reference] = await Promise.all([refill(cluster), startReference(intact, cluster)]);
+  failures.push(...(await checkAnswers({ 'The cluster': cluster.api, 'A refill': refilled }, reference, written)));
+  failures.push(...(await checkHistory(cluster)));
+  return [...cluster.crashes(), ...failures];
 }
