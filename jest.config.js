@@ -35,11 +35,15 @@ export default {
   maxWorkers: 2,
   projects: [
     project('unit', '{apps/*,libs/*/*,libs/client}/test/**/*.test.ts', slow('campaign-rows')),
-    project('e2e', 'test/e2e/*.test.ts', slow('read-models', 'trial-workflow')),
+    project('e2e', 'test/e2e/*.test.ts', slow('measurements', 'read-models', 'trackers', 'trial-workflow')),
     project('docs', 'test/docs/*.test.ts'),
-    project('postgres', 'test/postgres/*.test.ts', slow('limits')),
+    project('postgres', 'test/postgres/*.test.ts', slow('limits', 'rewritten-history')),
     project('e2e-postgres', endToEnd('crash', 'findings', 'graphql', 'operations', 'shutdown', 'sql')),
-    project('cluster', 'test/cluster/*.test.ts', slow('gate', 'move', 'refusals', 'secure')),
+    project(
+      'cluster',
+      'test/cluster/*.test.ts',
+      slow('console', 'gate', 'inbox-retention', 'keys', 'move', 'refusals', 'secure'),
+    ),
     project('e2e-cluster', endToEnd('decisions', 'evidence', 'shutdown', 'tracing')),
     project('trackers', 'test/trackers/*.test.ts', slow('servers')),
     project('browser', 'test/browser/*.test.ts', slow('every-page')),

@@ -42,7 +42,9 @@ afterAll(() => rmSync(volume, { recursive: true }));
 
 /** A service's settings, with a temporary folder for the keys' volumes. */
 const onVolume = (environment) =>
-  mapValues(environment, (value) => value.replace(/^\/(data|speech|checkpoints)/, volume));
+  mapValues(environment, (value) =>
+    value.replace(/^\/(data|speech|checkpoints)/, volume).replace(/\$\{\w+:-(.*?)\}/g, '$1'),
+  );
 
 async function createSigningKey() {
   const env = onVolume(services['signing-key'].environment);

@@ -1,3 +1,4 @@
+import { sum } from 'es-toolkit';
 import { ApiClient } from '#lib/client';
 import { ProbativeError } from '#lib/domain/events';
 import type { CliCommand } from './command.js';
@@ -41,6 +42,8 @@ export async function withStore<Result>(
   const runtime = await openRuntime(config, embedded, 'command');
   const server = await startServer(runtime, await commandModules(runtime));
   try {
+    // A new cluster has no origin until its first events have come back through Kafka.
+    if (runtime.broker && sum(await runtime.ledger.cursor()) === 0) await runtime.readiness.met(config.waitTimeoutMs);
     return await work(new ApiClient(server.url, server.key));
   } finally {
     await server.close();

@@ -15,9 +15,10 @@ jest.unstable_mockModule('node:fs', () => ({
     fs.fsyncSync(descriptor);
   },
 }));
-const { ensureShards, Ledger, migrate, openEmbedded, record, TreeReader, tryLockFolder } =
+const { ensureShards, Ledger, migrate, openDurablePglite, openEmbedded, record, TreeReader, tryLockFolder } =
   await import('#lib/write/ledger');
 const { createStore } = await import('../../../../test/support/store.js');
+const { copyTemplate } = await import('../../../../test/support/template.js');
 
 const SHARDS = 3;
 let store, opened, db, ledger;
@@ -108,11 +109,19 @@ test.each([null, 's/3'])('the feed of stream %s gives each event once, and resum
 });
 
 test('a commit syncs the write-ahead log', async () => {
+  expect((await sql`show fsync`.execute(db)).rows).toEqual([{ fsync: 'on' }]);
+
+  // The store's own PGlite is on another thread, where its calls cannot be watched.
+  const folder = join(store.env.PROBATIVE_DATA_DIR, 'watched');
+  fs.mkdirSync(folder);
+  await copyTemplate(folder);
+  const pglite = await openDurablePglite(join(folder, 'postgres'));
   syncedInodes.clear();
-  await append([aDraft('s/0', 'durable')]);
-  const wal = join(store.env.PROBATIVE_DATA_DIR, 'postgres', 'pg_wal');
+  await pglite.exec('create table durable ()');
+  const wal = join(folder, 'postgres', 'pg_wal');
   const segments = fs.readdirSync(wal).filter((name) => /^[0-9A-F]{24}$/.test(name));
   expect(segments.some((name) => syncedInodes.has(fs.statSync(join(wal, name)).ino))).toBe(true);
+  await pglite.close();
 });
 
 describe('TreeReader', () => {

@@ -50,15 +50,13 @@ function settledClient(client: pg.PoolClient, settings: string): PostgresPoolCli
   async function afterOpening(begin: string, text: string, values: unknown[], commit = false): Promise<pg.QueryResult> {
     const { stream } = client.connection;
     stream.cork();
-    const sent = [
-      client.query(`${begin};${settings}`),
-      client.query(text, values),
-      commit && client.query('commit'),
-    ] as const;
+    const sent = [client.query(`${begin};${settings}`), client.query(text, values)] as const;
+    const all = commit ? [...sent, client.query('commit')] : sent;
     stream.uncork();
     // The connection goes back to the pool only when all are answered, and the first failure is the cause.
-    await Promise.allSettled(sent);
-    return (await Promise.all(sent))[1];
+    await Promise.allSettled(all);
+    await Promise.all(all);
+    return sent[1];
   }
 
   function query(text: string, values: unknown[]): Promise<Partial<pg.QueryResult>> {
