@@ -1,3 +1,4 @@
+import { withTimeout } from 'es-toolkit';
 import { connect, useMasterKeys } from '#lib/write/ledger';
 import { startBrokers } from './brokers.js';
 import { copyBuild } from './build.js';
@@ -10,9 +11,13 @@ import { plan } from './plan.js';
 import { Service } from './service.js';
 import { startWriters } from './writers.js';
 
+/** The servers that check are given the whole run at once. */
+const PATIENT = { PROBATIVE_READ_WAIT_MS: '120000' };
+const STEP_TIMEOUT_MS = 240_000;
+
 /** A second database that is filled from what the brokers still hold. */
 async function refill(cluster) {
-  const env = { DATABASE_URL: await cluster.databases.create('refilled'), KAFKA_GROUP: 'refill' };
+  const env = { ...PATIENT, DATABASE_URL: await cluster.databases.create('refilled'), KAFKA_GROUP: 'refill' };
   const service = cluster.create('projector,api', env);
   await service.start();
   await untilCaughtUp(service);
@@ -21,6 +26,7 @@ async function refill(cluster) {
 
 async function startReference(command, cluster) {
   const env = {
+    ...PATIENT,
     DATABASE_URL: await cluster.databases.create('reference'),
     PROBATIVE_SPEECH_KEY_FILE: cluster.path('reference.key'),
   };
@@ -44,7 +50,7 @@ export async function runFaults({ count, sabotage, ...options }) {
   let inflicted = 0;
   for (const { names, inflict } of plan(count, options)) {
     console.log(`${seconds()} s: up to fault ${(inflicted += names.length)} of ${count}: ${names.join('; ')}`);
-    await inflict(cluster);
+    await withTimeout(() => inflict(cluster), STEP_TIMEOUT_MS);
     await Promise.all([kafka.untilInSync(), databases.untilReplicated(), cluster.untilLedgerGrows()]);
     await cluster.pin();
   }

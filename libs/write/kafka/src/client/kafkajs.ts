@@ -15,6 +15,12 @@ interface RequestQueue {
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
 }
 
+interface Runner {
+  running: boolean;
+  fetchManager: { stop: () => Promise<void> };
+  fetch: (this: Runner, nodeId: string) => Promise<unknown[]>;
+}
+
 const require = createRequire(import.meta.url);
 
 // No public interface shows a batch's bytes. kafkajs loads its fetch response at the first fetch, and so gets this.
@@ -32,6 +38,14 @@ const queue = (require('kafkajs/src/network/requestQueue') as { prototype: Reque
 const scheduleCheck = queue.scheduleCheckPendingRequests;
 queue.scheduleCheckPendingRequests = function () {
   if (this.pending.length > 0 || this.throttledUntil > Date.now()) scheduleCheck.call(this);
+};
+
+// A consumer that is stopped while a broker comes or goes starts new fetchers, which spin and starve the process.
+const runner = (require('kafkajs/src/consumer/runner') as { prototype: Runner }).prototype;
+const { fetch } = runner;
+runner.fetch = function (nodeId) {
+  if (!this.running) void this.fetchManager.stop();
+  return fetch.call(this, nodeId);
 };
 
 // Other producers may compress with these, and a batch that cannot be read would stop its partition.
