@@ -9,6 +9,8 @@ import { print } from '../output.js';
 import { packagePath } from '../package-path.js';
 import { sendFiles } from '../send-files.js';
 
+const LINGER_MS = 1000;
+
 interface Options {
   port?: string;
   host?: string;
@@ -58,5 +60,7 @@ async function run({ port, host, demo, only }: Options, command: CliCommand): Pr
   } finally {
     if (lock) withdrawServer(lock.folder);
     await close();
+    // A connection to a broker that has stalled may never close.
+    setTimeout(() => process.exit(), LINGER_MS).unref();
   }
 }

@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import type { Config } from '#lib/platform/config';
 import { groupBy, messageOf, ProbativeError, type BinaryEvent } from '#lib/domain/events';
 import { consume, type Consumption, type Subscription } from './consume.js';
+import { disconnected } from './disconnect.js';
 import { createKafka } from './kafkajs.js';
 
 export type { Batch, Consumption } from './consume.js';
@@ -68,7 +69,7 @@ export class Broker {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.admin.disconnect(), this.producer.disconnect()]);
+    await disconnected(this.admin.disconnect(), this.producer.disconnect());
   }
 
   hasTopic(topic: string): Promise<boolean> {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
 import type { Logger } from 'pino';
 import type { TopicRecord } from '#lib/domain/events';
+import { disconnected } from './disconnect.js';
 
 export interface Batch {
   partition: number;
@@ -90,7 +91,7 @@ export function consume(kafka: Kafka, subscription: Subscription, sessionTimeout
       if (!Array.isArray(ending)) throw ending;
     } finally {
       joined = false;
-      await consumer.disconnect();
+      await disconnected(consumer.disconnect());
     }
   }
 
@@ -108,7 +109,7 @@ export function consume(kafka: Kafka, subscription: Subscription, sessionTimeout
     joined: () => joined,
     stop() {
       stopping.abort();
-      return running;
+      return disconnected(running);
     },
   };
 }

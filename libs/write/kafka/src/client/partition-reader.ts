@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { Config } from '#lib/platform/config';
 import { messageOf, ProbativeError, type TopicRecord } from '#lib/domain/events';
 import { topicRecordOf } from './consume.js';
+import { disconnected } from './disconnect.js';
 import { createKafka } from './kafkajs.js';
 
 export interface Fetched {
@@ -55,8 +56,7 @@ export class PartitionReader {
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.allSettled([this.fetching]);
-    await Promise.allSettled([this.cluster.disconnect()]);
+    await disconnected(this.fetching.catch(() => undefined).then(() => this.cluster.disconnect()));
   }
 
   private async findLeader(): Promise<string | undefined> {
