@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { Config } from '#lib/platform/config';
 import { readBody } from '#lib/write/intake';
 import { Ledger } from '#lib/write/ledger';
@@ -45,8 +46,10 @@ export async function checkLedger(db, acknowledged) {
       failures.push(`The rows of shard ${shard} do not give its stored root.`);
   }
   wrong.lost = [...expected].filter((name) => !found.has(name));
-  const { rows } = await db.selectFrom('ledger_events').select(db.fn.countAll().as('rows')).executeTakeFirst();
-  if (rows !== found.size) failures.push(`The ledger has ${rows} rows for ${found.size} different events.`);
+  // One statement, since cosignatures go on arriving.
+  const counts = sql`select count(*) as stored, (select sum(size)::int from ledger_shards) as leaves from ledger_events`;
+  const [{ stored, leaves }] = (await counts.execute(db)).rows;
+  if (stored !== leaves) failures.push(`The ledger has ${stored} rows for ${leaves} leaves.`);
 
   console.log(`${expected.size} events acknowledged: ${wrong.lost.length} lost, ${wrong.doubled.length} doubled.`);
   for (const [how, names] of Object.entries(wrong)) {
