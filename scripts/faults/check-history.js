@@ -4,7 +4,11 @@ import { existsSync, writeFileSync } from 'node:fs';
 export async function checkHistory(cluster) {
   const [zip, pins] = [cluster.path('all.zip'), cluster.path('pins.txt')];
   writeFileSync(pins, cluster.pins);
-  await cluster.cli(['export', '--all', '--redact', '--url', cluster.api.url, '-o', zip]);
+  const unexported = await cluster.cli(['export', '--all', '--redact', '--url', cluster.api.url, '-o', zip]).then(
+    () => null,
+    ({ stderr }) => `Nothing could be exported: ${stderr}The API's log ends with: ${cluster.api.log}`,
+  );
+  if (unexported) return [unexported];
   const trusted = [
     '--key',
     cluster.path('operator.key'),

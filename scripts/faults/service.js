@@ -4,7 +4,7 @@ import { onExit } from '../lib/lifecycle.js';
 import { end } from '../services/process.js';
 import { until } from './until.js';
 
-const LOG_KEPT = 2000;
+const LOG_KEPT = 4000;
 
 /** One `probative serve --only` process, unless `args` name another command. It takes no setting from the caller's environment. */
 export class Service {
@@ -21,7 +21,7 @@ export class Service {
     let log = '';
     const child = spawn(process.execPath, args, { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
     this.child = child;
-    this.child.stderr.on('data', (chunk) => (log = `${log}${chunk}`.slice(-LOG_KEPT)));
+    this.child.stderr.on('data', (chunk) => (this.log = log = `${log}${chunk}`.slice(-LOG_KEPT)));
     let hasStarted = false;
     const exited = once(this.child, 'close').then(([code]) => {
       if (hasStarted && this.stopped !== child)
