@@ -60,6 +60,19 @@ export function describeReplicas(mode) {
       expectOneChain(traces, 10);
     });
 
+    test('a request id that the other replica has used is repeated or refused, and nothing more is stored', async () => {
+      for (const [text, status] of [
+        ['Two.', 200],
+        ['Other.', 409],
+      ]) {
+        const session = newSession(replicas[0]);
+        await session.decide({ request_id: 'a', text: 'One.' }, replicas[0]);
+        await session.decide({ request_id: 'b', text: 'Two.' }, replicas[1]);
+        expect((await session.decide({ request_id: 'b', text }, replicas[0])).status).toBe(status);
+        expect(await session.events()).toHaveLength(2);
+      }
+    });
+
     test('a log that does not answer gives 503 and the fixed disclosure, and a retry is decided once', async () => {
       const hasty = await serve('500', ['--only', 'ingest']);
       replicas.push(hasty);

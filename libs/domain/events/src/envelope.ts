@@ -69,6 +69,8 @@ export interface Draft {
   data: Buffer;
   /** The sender's reference to the person whom a call is about. It is stored only as a keyed digest. */
   subjectRef?: string;
+  /** Made without a look at the ledger, so it is dropped where it would conflict. Never stored, or put on a topic. */
+  isGuess?: boolean;
 }
 
 /** What stays in the clear of content that is encrypted. */

@@ -77,7 +77,8 @@ export function settle(state: ShardState, envelopes: Envelope[]): { appended: Ke
     if (envelope.seal && erasedKeys.has(envelope.seal.keyId)) return { status: 'erased' };
     const key = identityKey(envelope);
     const first = stored.get(key);
-    if (first) return sameContent(first, envelope) ? { status: 'duplicate' } : conflict(envelope, first.id);
+    if (first && sameContent(first, envelope)) return { status: 'duplicate' };
+    if (first) return envelope.isGuess ? { status: 'stale' } : conflict(envelope, first.id);
 
     const { follows, keepIfStale, atPosition } = envelope.details;
     if (atPosition !== undefined && atPosition !== (lengths.get(envelope.stream) ?? 0)) return { status: 'stale' };

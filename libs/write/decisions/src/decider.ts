@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Config } from '#lib/platform/config';
 import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
@@ -7,11 +8,13 @@ import {
   carryOut,
   decide,
   DECISION,
+  NEW_SESSION,
   samenessOf,
   sessionStream,
   tipAfter,
   withLanguages,
   type PendingTurn,
+  type SessionTip,
 } from '#lib/domain/policy';
 import { inStage } from '#lib/platform/telemetry';
 import type { ActivePolicy } from './active-policy.js';
@@ -19,6 +22,13 @@ import type { ActivePolicy } from './active-policy.js';
 export interface Asking {
   submitter: string;
   policyVersion?: string | null;
+}
+
+/** What a decision follows. A guess was not read from the ledger. */
+interface Basis {
+  tip: SessionTip;
+  policyVersion?: string;
+  isGuess: boolean;
 }
 
 export const turnLink = ({ sessionId, requestId }: PendingTurn): ChainLink => {
@@ -32,6 +42,9 @@ export const turnLink = ({ sessionId, requestId }: PendingTurn): ChainLink => {
 export class Decider {
   /** Turns of one session wait for each other here. That only saves work: correctness does not rest on it. */
   private readonly busy = new Map<string, Promise<unknown>>();
+
+  /** The calls that this process has decided from their first turn. Their next turn most likely follows its last. */
+  private readonly guesses = new LRUCache<string, Basis>({ max: 10_000, ttl: 60_000 });
 
   constructor(
     private readonly config: Config,
@@ -59,28 +72,45 @@ export class Decider {
   }
 
   private async decideBy(deadline: number, turn: PendingTurn, { submitter, policyVersion }: Asking): Promise<Buffer> {
-    while (Date.now() < deadline) {
-      const link = turnLink(turn);
-      const { own, last } = await inStage('STATE', async () => this.ledger.chainPlace(await this.log.stored(link)));
-      refuseErased(last ? [last] : []);
-      if (own) return repeated(own, turn);
-      const tip = tipAfter(last);
-      const policy = await this.policies.get(policyVersion, last?.decision?.policyVersion);
+    // A wrong guess is dropped by `record`, but a topic would keep it for ever.
+    for (let mayGuess = !this.config.kafkaBrokers; Date.now() < deadline; mayGuess = false) {
+      const basis = await inStage('STATE', () => this.basisOf(turn, mayGuess));
+      if (Buffer.isBuffer(basis)) return basis;
+      const { tip, isGuess } = basis;
+      const policy = await this.policies.get(policyVersion, basis.policyVersion);
       const heard = { ...turn, input: withLanguages(policy.rules, turn.input) };
       const decision = inStage('POLICY', () => decide(policy.rules, tip.state, heard.input));
-      const { draft } = inStage('EXEC', () => carryOut(decision, policy, tip, heard, this.config.escalationNumber));
+      const decided = inStage('EXEC', () => carryOut(decision, policy, tip, heard, this.config.escalationNumber));
       // The caller has been told 503 by now, and should not find the turn recorded for no reason.
       if (Date.now() >= deadline) break;
       const outcomes = await inStage('PERSIST', () =>
-        this.log.append(admit([draft], submitter), {
+        this.log.append(admit([Object.assign(decided.draft, { isGuess })], submitter), {
           wait: true,
           timeoutMs: deadline - Date.now(),
         }),
       );
-      if (outcomes?.[0]?.status === 'accepted') return draft.data;
-      if (outcomes?.[0]?.status === 'erased') throw erasedRefusal(link.stream);
+      const status = outcomes?.[0]?.status;
+      if (status === 'erased') throw erasedRefusal(decided.draft.stream);
+      if (status !== 'accepted') continue;
+      if (mayGuess && (isGuess || tip === NEW_SESSION))
+        this.guesses.set(turn.sessionId, { tip: decided.tip, policyVersion: policy.name, isGuess: true });
+      return decided.draft.data;
     }
     throw this.tooSlow();
+  }
+
+  /** The stored trace instead, if the turn is found to be decided already. */
+  private async basisOf(turn: PendingTurn, mayGuess: boolean): Promise<Basis | Buffer> {
+    const guess = this.guesses.get(turn.sessionId);
+    this.guesses.delete(turn.sessionId);
+    // A subject is stored even beside a dropped guess, and a refused turn must store nothing.
+    if (guess && mayGuess && turn.subjectRef === undefined) return guess;
+    const { link, isNew } = await this.log.stored(turnLink(turn));
+    if (isNew && mayGuess) return { tip: NEW_SESSION, isGuess: true };
+    const { own, last } = await this.ledger.chainPlace(link);
+    refuseErased(last ? [last] : []);
+    if (own) return repeated(own, turn);
+    return { tip: tipAfter(last), policyVersion: last?.decision?.policyVersion, isGuess: false };
   }
 
   private tooSlow(): ProbativeError {

@@ -48,7 +48,9 @@ export class SealingLog extends ForwardingLog {
     const kept = envelopes.filter((envelope) => keyOf.get(envelope) !== 'erased');
     const sealed = kept.map((envelope) => {
       const key = keyOf.get(envelope);
-      return typeof key === 'object' ? omit(key.seal(envelope), ['subjectRef']) : envelope;
+      if (typeof key !== 'object') return envelope;
+      vault.unused.delete(key);
+      return omit(key.seal(envelope), ['subjectRef']);
     });
     for (const { stream, subjectRef, submitter } of kept) {
       if (subjectRef) sealed.push(...admit([subjectDraft(stream, await vault.subjectDigest(subjectRef))], submitter));
@@ -67,11 +69,12 @@ export class SealingLog extends ForwardingLog {
     return outcomes && envelopes.map((each) => (keyOf.get(each) === 'erased' ? erased : (outcomes[next++] as Outcome)));
   }
 
-  /** An identity as the ledger holds it. */
-  async stored(link: ChainLink): Promise<ChainLink> {
+  /** An identity as the ledger holds it. A stream is new if its key has only now been made. */
+  async stored(link: ChainLink): Promise<{ link: ChainLink; isNew: boolean }> {
     const [key] = (await this.vault?.keysFor([link])) ?? [];
     if (key === 'erased') throw erasedRefusal(link.stream);
-    return typeof key === 'object' ? { ...link, identity: key.digest(link.identity) } : link;
+    if (typeof key !== 'object') return { link, isNew: false };
+    return { link: { ...link, identity: key.digest(link.identity) }, isNew: this.vault?.unused.delete(key) === true };
   }
 
   /** Other replicas may have been given a master key since this one started. Kafka takes events while the database is away. */

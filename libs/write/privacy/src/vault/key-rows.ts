@@ -6,6 +6,7 @@ export interface KeyRow extends WrappedKey {
   owner: string;
   /** Whether the key topic has it as it is here. */
   published: boolean;
+  made?: boolean;
 }
 
 export async function currentMaster(db: Database): Promise<string | null> {
@@ -41,8 +42,8 @@ export async function findOrMakeKeys(
       select id, owner, ${master}, wrapped from lacking
       where not unsealed and ${master} = (select max(id) from vault.master_keys)
       order by owner on conflict (owner) do nothing returning *)
-    select * from found union all select * from made
-    union all select null, owner, null, null, null from lacking where unsealed`.execute(db);
+    select *, false as made from found union all select *, true from made
+    union all select null, owner, null, null, null, false from lacking where unsealed`.execute(db);
   return {
     keys: rows.filter((row) => row.id !== null),
     unsealed: new Set(rows.filter(({ id }) => id === null).map(({ owner }) => owner)),

@@ -29,6 +29,8 @@ const REMEMBERED = { max: 10_000, ttl: 60_000 };
 
 /** Gives writers their data keys. */
 export class Vault {
+  /** Keys that this process has made, and has sealed nothing with. */
+  readonly unused = new WeakSet<DataKey>();
   private readonly remembered = new LRUCache<string, DataKey>(REMEMBERED);
   private readonly lookUps = new GroupCommit<Owner, KeyState>(
     KEYS_AT_ONCE,
@@ -121,8 +123,10 @@ export class Vault {
 
   private remember(row: KeyRow): KeyState {
     const key = unwrapKey(row);
-    if (key) this.remembered.set(row.owner, key);
-    return key ?? 'erased';
+    if (!key) return 'erased';
+    this.remembered.set(row.owner, key);
+    if (row.made) this.unused.add(key);
+    return key;
   }
 
   /** A vault takes its first master with its first key, so a store that has sealed nothing is tied to none. */
