@@ -17,6 +17,8 @@ const statements = [
   `alter table ledger_events add column key_id uuid, add column content_hash bytea not null default ''`,
   `alter table ledger_events add column facts text`,
   `alter table ledger_events alter column content_hash drop default`,
+  // Sealed data does not compress, so by default every trace would be moved out of its row, into chunks with an index.
+  `alter table ledger_events alter column data set storage main`,
   `create index ledger_events_unsealed on ledger_events (stream)
     where key_id is null and (type = 'probative.rejection' or (stream ^@ 'session/'
       and type not in ('probative.erasure', 'probative.session.remains', 'probative.session.subject')))`,

@@ -4,9 +4,17 @@ export const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+let nonces = Buffer.alloc(0);
+
+/** Drawing one costs as much as drawing hundreds. */
+function newNonce(): Buffer {
+  nonces = nonces.length > NONCE_BYTES ? nonces.subarray(NONCE_BYTES) : randomBytes(256 * NONCE_BYTES);
+  return nonces.subarray(0, NONCE_BYTES);
+}
+
 /** AES-256-GCM. The result opens only together with the same `boundTo`. */
 export function encrypt(key: CipherKey, boundTo: string, plain: Buffer): Buffer {
-  const nonce = randomBytes(NONCE_BYTES);
+  const nonce = newNonce();
   const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(boundTo));
   return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
 }

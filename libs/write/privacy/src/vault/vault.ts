@@ -122,7 +122,7 @@ export class Vault {
   }
 
   private remember(row: KeyRow): KeyState {
-    const key = unwrapKey(row);
+    const key = row.made ?? unwrapKey(row);
     if (!key) return 'erased';
     this.remembered.set(row.owner, key);
     if (row.made) this.unused.add(key);
