@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
+import { COMMAND as MAIN } from '../../scripts/lib/command.js';
 
-export const MAIN = fileURLToPath(new URL('../../dist/bin/probative.js', import.meta.url));
+export { MAIN };
 
 /** A developer's own settings must never point a test at a real store. */
 export const cleanEnvironment = Object.fromEntries(

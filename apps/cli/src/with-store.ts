@@ -3,6 +3,7 @@ import { ApiClient } from '#lib/client';
 import { ProbativeError } from '#lib/domain/events';
 import type { CliCommand } from './command.js';
 import { claimFolder } from './folder-server.js';
+import { loadServer } from './load-server.js';
 import { progress } from './output.js';
 
 /** Checked here, because fetch would quote the secret in its error and blame the network. */
@@ -34,11 +35,7 @@ export async function withStore<Result>(
   if (claim?.server) return work(new ApiClient(claim.server.url, claim.server.key));
 
   progress('Opening the store');
-  const { openEmbedded } = await import('#lib/write/ledger');
-  const [embedded, { commandModules, openRuntime, startServer }] = await Promise.all([
-    claim && openEmbedded(claim.lock),
-    import('#app/server'),
-  ]);
+  const [embedded, { commandModules, openRuntime, startServer }] = await loadServer(claim?.lock);
   const runtime = await openRuntime(config, embedded, 'command');
   const server = await startServer(runtime, await commandModules(runtime));
   try {

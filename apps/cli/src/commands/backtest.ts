@@ -2,7 +2,7 @@ import type { ApiClient } from '#lib/client';
 import { countOf, ProbativeError } from '#lib/domain/events';
 import { BACKTEST_QUERY, pagesOf } from '#lib/domain/graphql';
 import { backtestPage, type BacktestResult } from '#lib/domain/pages';
-import { addAllChanges, addBacktests, policySchema } from '#lib/domain/policy';
+import { addBacktests, policySchema } from '#lib/domain/policy';
 import { checkFiles, describeProblem } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { progress } from '../output.js';
@@ -34,21 +34,22 @@ async function candidateOf(policy: string): Promise<{ candidate?: string; draft?
 async function backtestAll(api: ApiClient, candidate: object, options: Options): Promise<BacktestResult> {
   const filter = filterOf(options);
   const variables = { ...candidate, filter, count: true, every: options.everyChange ?? false };
-  const add = variables.every ? addAllChanges : addBacktests;
+  const changes: BacktestResult['examples'] = [];
   let result: BacktestResult | undefined;
   let total = 0;
   for await (const page of pagesOf(api.query, BACKTEST_QUERY, variables)) {
     // Counting visits every match, so only the first page asks for it.
     variables.count = false;
-    const part = { ...page, examples: page.changes ?? page.examples ?? [] };
-    result = { candidate: page.candidate, digest: page.digest, ...add(result ? [result, part] : [part]) };
+    for (const change of page.changes ?? []) changes.push(change);
+    const part = { ...page, examples: page.examples ?? [] };
+    result = { candidate: page.candidate, digest: page.digest, ...addBacktests(result ? [result, part] : [part]) };
     total = Math.max(page.totalSessions ?? total, result.sessions);
     progress(
       `${result.sessions} of ${countOf(total, 'session')}; ${countOf(result.changedDecisions, 'decision')} would change`,
     );
   }
   if (!result?.sessions) throw noSessions(filter);
-  return result;
+  return variables.every ? { ...result, examples: changes } : result;
 }
 
 async function run(policy: string, options: Options, command: CliCommand): Promise<void> {

@@ -5,6 +5,7 @@ import { findFiles } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { announceServer, claimFolder, withdrawServer } from '../folder-server.js';
 import { greeting } from '../greeting.js';
+import { loadServer } from '../load-server.js';
 import { print } from '../output.js';
 import { packagePath } from '../package-path.js';
 import { sendFiles } from '../send-files.js';
@@ -36,12 +37,8 @@ async function run({ port, host, demo, only }: Options, command: CliCommand): Pr
   // On a terminal, a line for each request would bury the greeting.
   const logLevel = process.env.PROBATIVE_LOG_LEVEL || (process.stderr.isTTY ? 'warn' : undefined);
   const config = command.localConfig({ port, host, logLevel });
-  const lock = config.mode === 'embedded' ? ((await claimFolder(config.dataDir)).lock ?? null) : null;
-  const { openEmbedded } = await import('#lib/write/ledger');
-  const [embedded, { openRuntime, serviceModules, startServer }] = await Promise.all([
-    lock ? openEmbedded(lock) : undefined,
-    import('#app/server'),
-  ]);
+  const lock = config.mode === 'embedded' ? (await claimFolder(config.dataDir)).lock : undefined;
+  const [embedded, { openRuntime, serviceModules, startServer }] = await loadServer(lock);
   const services = only?.split(',');
   const modules = serviceModules(services);
   const runtime = await openRuntime(config, embedded, 'server');

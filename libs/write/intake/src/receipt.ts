@@ -1,4 +1,5 @@
 import { mapValues, sumBy, uniq, uniqBy } from 'es-toolkit';
+import { CampaignEvent } from '#lib/domain/campaigns';
 import {
   callCountsSchema,
   MAX_PROBLEMS,
@@ -18,9 +19,9 @@ const RERUN = ' To run a campaign again, give it a new campaign_id.';
 
 /** The usual cause of a conflict, by the event's type. */
 const CONFLICT_HINTS: Record<string, string> = {
-  'probative.campaign.report': RERUN,
-  'probative.campaign.summary': RERUN,
-  'probative.campaign.turn': ' A turn_id must be unique in the whole campaign, not only in its run.',
+  [CampaignEvent.report]: RERUN,
+  [CampaignEvent.summary]: RERUN,
+  [CampaignEvent.turn]: ' A turn_id must be unique in the whole campaign, not only in its run.',
   [TRIAL]: ' Give each attempt its own repeat, and each run its own --evaluation.',
 };
 

@@ -27,7 +27,7 @@ import { isAmendment } from './stream-facts.js';
 import { NO_RELEASE, ownTables, type CampaignStream, type RunColumns, type RunStream } from './tables.js';
 
 // Applying an event notes which unit it belongs to. Folding waits, so that a burst of events shares one fold.
-// Only a new run is folded at once: most arrive whole, and reading their events again took a third of the time.
+// Only a new run is folded at once: most arrive whole, and their events then need not be read again.
 
 type Events = [LedgerEvent, ...LedgerEvent[]];
 
