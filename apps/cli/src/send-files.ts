@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { NOTHING_USABLE, type Receipt, type ApiClient } from '#lib/client';
-import { countOf, receiptSchema, shellWord, type ReceiptProblem } from '#lib/domain/events';
+import { addReceipts, EMPTY_RECEIPT, countOf, receiptSchema, shellWord, type ReceiptProblem } from '#lib/domain/events';
 import {
-  addReceipts,
   CsvPlaces,
-  EMPTY_RECEIPT,
   importBatches,
   type CallOptions,
   type FoundFile,

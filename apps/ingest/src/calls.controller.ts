@@ -1,14 +1,14 @@
 import { Body, Controller, HttpCode, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
+import { EMPTY_RECEIPT, nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
 import { PLATFORM_NAMES, PLATFORMS, signatureFault, type PlatformName, type SignatureFault } from '#lib/domain/policy';
 import { can, Parties, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Caller, checked, Needs } from '#lib/platform/http';
 import { Metrics } from '#lib/platform/telemetry';
 import { ActivePolicy } from '#lib/write/decisions';
-import { admit, EMPTY_RECEIPT, Numbering, readWebhook, receiptOf } from '#lib/write/intake';
+import { admit, Numbering, readWebhook, receiptOf } from '#lib/write/intake';
 import { EventLog } from '#lib/write/ledger';
 
 export const callQuerySchema = z.object({

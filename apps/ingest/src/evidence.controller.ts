@@ -1,17 +1,15 @@
 import { Body, Controller, Get, Headers, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
+import { addReceipts, EMPTY_RECEIPT, nameSchema, ProbativeError, type Draft, type Receipt } from '#lib/domain/events';
 import { Parties, type Principal } from '#lib/platform/access';
 import { Config } from '#lib/platform/config';
 import { Caller, checked, jsonBody, Needs, problem, PROBLEM_TYPE } from '#lib/platform/http';
 import {
-  addReceipts,
   admit,
   assertFewValues,
   callOptionsIn,
   CsvPlaces,
-  EMPTY_RECEIPT,
   importBatchSchema,
   Numbering,
   readBody,

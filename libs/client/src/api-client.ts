@@ -1,7 +1,18 @@
 import { print } from 'graphql';
 import ky, { HTTPError, type RetryOptions } from 'ky';
-import { isObject, messageOf, ProbativeError, receiptSchema, type Receipt } from '#lib/domain/events';
-import type { GraphqlReply, RunQuery, TypedDocument } from '#lib/domain/graphql';
+import { z } from 'zod';
+import { isObject, messageOf, receiptSchema, type Receipt } from '#lib/domain/events';
+import {
+  pagesOf,
+  type Cursor,
+  type GraphqlReply,
+  type Paged,
+  type PagedDocument,
+  type RunQuery,
+  type TypedDocument,
+} from '#lib/domain/graphql';
+import { ApiError } from './api-error.js';
+import { feedPages, type FeedOptions, type FeedPage } from './feed.js';
 
 export const NOTHING_USABLE = 422;
 
@@ -14,6 +25,8 @@ const RETRY: RetryOptions = {
     error instanceof HTTPError && error.response.headers.has('retry-after') ? undefined : false,
 };
 
+const problemSchema = z.object({ code: z.string(), detail: z.string() });
+
 /** A server's HTTP API. `key` is an API key or a token. */
 export class ApiClient {
   constructor(
@@ -21,7 +34,7 @@ export class ApiClient {
     private readonly key?: string,
   ) {}
 
-  /** A GET, or a POST of JSON or a form. It waits and tries again for as long as the server asks, within reason. */
+  /** A GET, or a POST of text, a form or JSON. It waits and tries again for as long as the server asks, within reason. */
   send(path: string, body?: unknown, headers: Record<string, string> = {}): Promise<Response> {
     const request = {
       method: body === undefined ? 'GET' : 'POST',
@@ -30,33 +43,40 @@ export class ApiClient {
         ...(this.key && { authorization: `Bearer ${this.key}` }),
         ...headers,
       },
-      body: body === undefined || body instanceof URLSearchParams ? body : JSON.stringify(body),
+      body:
+        body === undefined || typeof body === 'string' || body instanceof URLSearchParams ? body : JSON.stringify(body),
     };
     return ky(this.url.replace(/\/+$/, '') + path, { ...request, retry: RETRY, timeout: false }).catch(
       (error: unknown) => {
         if (error instanceof HTTPError) return error.response;
         const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-        throw new ProbativeError(
-          'UNAVAILABLE',
-          `Cannot reach ${this.url}: ${cause}. Check that the server is running.`,
-        );
+        throw new ApiError('UNAVAILABLE', `Cannot reach ${this.url}: ${cause}. Check that the server is running.`);
       },
     );
   }
 
   /** The reply's JSON. Any status but success, or one of `alsoAccept`, is an error. */
-  async json(path: string, body?: unknown, alsoAccept: number[] = []): Promise<object> {
-    const response = await this.send(path, body);
+  async json(
+    path: string,
+    body?: unknown,
+    alsoAccept: number[] = [],
+    headers: Record<string, string> = {},
+  ): Promise<object> {
+    const response = await this.send(path, body, headers);
     const reply: unknown = await response.json().catch(() => undefined);
     if (isObject(reply) && (response.ok || alsoAccept.includes(response.status) || 'errors' in reply)) return reply;
-    const detail = isObject(reply) && typeof reply.detail === 'string' ? reply.detail : 'Is it a Probative server?';
-    throw new ProbativeError('UNAVAILABLE', `${this.url} answered ${response.status}. ${detail}`);
+    const { code = 'UNAVAILABLE', detail = 'Is it a Probative server?' } = problemSchema.safeParse(reply).data ?? {};
+    throw new ApiError(code, `${this.url} answered ${response.status}. ${detail}`);
   }
 
-  /** Stores a record, or an array of them. The receipt lists those that were rejected or conflict. */
-  async addEvidence(records: unknown, parameters: Record<string, string> = {}): Promise<Receipt> {
+  /** Stores a record, an array of them, or a file's text. The receipt lists those that were rejected or conflict. */
+  async addEvidence(
+    records: unknown,
+    parameters: Record<string, string> = {},
+    headers: Record<string, string> = {},
+  ): Promise<Receipt> {
     const query = new URLSearchParams({ wait: 'true', ...parameters });
-    return receiptSchema.parse(await this.json(`/v1/evidence?${query.toString()}`, records, [NOTHING_USABLE]));
+    return receiptSchema.parse(await this.json(`/v1/evidence?${query.toString()}`, records, [NOTHING_USABLE], headers));
   }
 
   /** The whole reply to a document, errors included. */
@@ -72,6 +92,28 @@ export class ApiClient {
   readonly query: RunQuery = async (document, variables?) => {
     const { data, errors } = await this.graphql(document, variables);
     if (data && !errors) return data;
-    throw new ProbativeError('BAD_INPUT', errors?.[0]?.message ?? 'The server sent no data.');
+    const [{ message = 'The server sent no data.', extensions = {} } = {}] = errors ?? [];
+    throw new ApiError(extensions.code ?? 'INTERNAL', message);
   };
+
+  /** The pages of a list that takes `$after`, and has the alias `page`. */
+  pages<Page extends Paged, Variables extends Cursor>(
+    document: PagedDocument<Page, Variables>,
+    variables: NoInfer<Variables>,
+  ): AsyncGenerator<Page> {
+    return pagesOf(this.query, document, variables);
+  }
+
+  /** Its items, one at a time. */
+  async *nodes<Node, Variables extends Cursor>(
+    document: PagedDocument<Paged & { nodes: Node[] }, Variables>,
+    variables: NoInfer<Variables>,
+  ): AsyncGenerator<Node> {
+    for await (const { nodes } of this.pages(document, variables)) yield* nodes;
+  }
+
+  /** Each event after the cursor, once. It waits out a server that is away. */
+  feed(options: FeedOptions = {}): AsyncGenerator<FeedPage, void> {
+    return feedPages(this.query, options);
+  }
 }

@@ -6,7 +6,6 @@ import {
   CALL_RATES_QUERY,
   CALL_TURNS_QUERY,
   CALLS_QUERY,
-  pagesOf,
   type CallData,
   type CallDetail,
   type CallRatesData,
@@ -22,7 +21,7 @@ export async function readCalls(
   limit = Infinity,
 ): Promise<{ total: number; calls: CallData[] }> {
   const calls: CallData[] = [];
-  for await (const { nodes } of pagesOf(api.query, CALLS_QUERY, { filter })) {
+  for await (const { nodes } of api.pages(CALLS_QUERY, { filter })) {
     if (calls.push(...nodes) < limit) continue;
     return { total: (await api.query(CALL_COUNT_QUERY, { filter })).sessionCount, calls: calls.slice(0, limit) };
   }

@@ -1,9 +1,12 @@
 export { ProbativeError, type Receipt } from '#lib/domain/events';
-export { allNodes, gql, pagesOf, type ResultOf, type VariablesOf } from '#lib/domain/graphql';
+export { gql, type ResultOf, type VariablesOf } from '#lib/domain/graphql';
 export * from './api-client.js';
+export { ApiError } from './api-error.js';
 export * from './calls.js';
 export * from './evaluations.js';
+export type { FeedEvent, FeedOptions, FeedPage } from './feed.js';
 export * from './findings.js';
 export * from './profiles.js';
 export * from './reports.js';
+export * from './sender.js';
 export * from './unknown-id.js';

@@ -1,6 +1,6 @@
 import type { ApiClient } from '#lib/client';
 import { countOf, ProbativeError } from '#lib/domain/events';
-import { BACKTEST_QUERY, pagesOf } from '#lib/domain/graphql';
+import { BACKTEST_QUERY } from '#lib/domain/graphql';
 import { backtestPage, type BacktestResult } from '#lib/domain/pages';
 import { addBacktests, policySchema } from '#lib/domain/policy';
 import { checkFiles, describeProblem } from '#lib/write/intake';
@@ -37,7 +37,7 @@ async function backtestAll(api: ApiClient, candidate: object, options: Options):
   const changes: BacktestResult['examples'] = [];
   let result: BacktestResult | undefined;
   let total = 0;
-  for await (const page of pagesOf(api.query, BACKTEST_QUERY, variables)) {
+  for await (const page of api.pages(BACKTEST_QUERY, variables)) {
     // Counting visits every match, so only the first page asks for it.
     variables.count = false;
     for (const change of page.changes ?? []) changes.push(change);

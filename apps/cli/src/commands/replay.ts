@@ -1,6 +1,6 @@
 import type { ApiClient } from '#lib/client';
 import { countOf, ProbativeError } from '#lib/domain/events';
-import { gql, pagesOf, REPLAY_WITH_PROBLEMS, type ReplayWithProblems } from '#lib/domain/graphql';
+import { gql, REPLAY_WITH_PROBLEMS, type ReplayWithProblems } from '#lib/domain/graphql';
 import { describeReplay } from '#lib/domain/pages';
 import { REPLAY_STATUSES, type ReplayStatus } from '#lib/domain/policy';
 import type { CliCommand } from '../command.js';
@@ -51,7 +51,7 @@ async function replayOne(api: ApiClient, id: string, { policyVersion }: Options)
 
 async function* replayMany(api: ApiClient, options: Options): AsyncGenerator<ReplayWithProblems> {
   const variables = { filter: filterOf(options), policyVersion: options.policyVersion };
-  for await (const page of pagesOf(api.query, MANY, variables)) yield* page.nodes;
+  for await (const page of api.pages(MANY, variables)) yield* page.nodes;
 }
 
 async function run(id: string | undefined, options: Options, command: CliCommand): Promise<void> {

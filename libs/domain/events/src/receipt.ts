@@ -1,3 +1,4 @@
+import { mapValues, sumBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 
 export const MAX_PROBLEMS = 1000;
@@ -34,3 +35,26 @@ export const receiptSchema = z.object({
 
 export type Receipt = z.infer<typeof receiptSchema>;
 export type ReceiptProblem = z.infer<typeof problemSchema>;
+
+export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
+
+export const namingEvaluations = (evaluations: string[]): Pick<Receipt, 'evaluations'> =>
+  evaluations.length > 0 ? { evaluations: uniq(evaluations) } : {};
+
+export function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<Receipt, 'finishedCalls'> {
+  const total = (_: unknown, name: string): number => sumBy(parts, (part) => Number(part[name] ?? 0));
+  return parts.length > 0 ? { finishedCalls: mapValues(callCountsSchema.shape, total) } : {};
+}
+
+export function addReceipts(a: Receipt, b: Receipt): Receipt {
+  const add = (x: number | null, y: number | null): number | null => (x === null || y === null ? null : x + y);
+  return {
+    accepted: add(a.accepted, b.accepted),
+    duplicates: add(a.duplicates, b.duplicates),
+    conflicts: add(a.conflicts, b.conflicts),
+    rejected: a.rejected + b.rejected,
+    problems: [...a.problems, ...b.problems].slice(0, MAX_PROBLEMS),
+    ...namingEvaluations([...(a.evaluations ?? []), ...(b.evaluations ?? [])]),
+    ...countingCalls([a, b].flatMap(({ finishedCalls }) => finishedCalls ?? [])),
+  };
+}

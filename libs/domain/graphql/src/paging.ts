@@ -1,3 +1,4 @@
+import { ProbativeError } from '#lib/domain/events';
 import type { RunQuery, TypedDocument } from './gql.js';
 
 export interface Paged {
@@ -7,7 +8,7 @@ export interface Paged {
 /** It takes `$after`, and aliases the paged field as `page`: at the top, or in a field aliased as `owner`. */
 export type PagedDocument<Page, Variables> = TypedDocument<{ page?: Page; owner?: { page: Page } | null }, Variables>;
 
-interface Cursor {
+export interface Cursor {
   after?: string | null;
 }
 
@@ -18,8 +19,15 @@ export async function* pagesOf<Page extends Paged, Variables extends Cursor>(
 ): AsyncGenerator<Page> {
   for (let { after } = variables; ;) {
     const { owner, page = owner?.page } = await query(document, { ...variables, after });
-    if (page) yield page;
-    if (!page?.pageInfo.hasNextPage) return;
+    if (owner === null) return;
+    // Either mistake would otherwise give too few items, or the first ones for ever.
+    if (!page || (page.pageInfo.hasNextPage && page.pageInfo.endCursor === after))
+      throw new ProbativeError(
+        'BAD_INPUT',
+        'A list to page through must take `after: $after`, and have the alias `page`.',
+      );
+    yield page;
+    if (!page.pageInfo.hasNextPage) return;
     after = page.pageInfo.endCursor;
   }
 }

@@ -1,8 +1,10 @@
-import { mapValues, sumBy, uniq, uniqBy } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { CampaignEvent } from '#lib/domain/campaigns';
 import {
-  callCountsSchema,
+  countingCalls,
+  EMPTY_RECEIPT,
   MAX_PROBLEMS,
+  namingEvaluations,
   REJECTION,
   type Envelope,
   type Outcome,
@@ -12,8 +14,6 @@ import {
 import { DECISION, sessionOfStream } from '#lib/domain/policy';
 import { NUMBERS_RECEIVED } from '#lib/domain/senders';
 import { evaluationOfStream, TRIAL } from '#lib/domain/trials';
-
-export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
 
 const RERUN = ' To run a campaign again, give it a new campaign_id.';
 
@@ -42,14 +42,6 @@ function erasedProblems(erased: Envelope[]): ReceiptProblem[] {
   });
 }
 
-const naming = (evaluations: string[]): Pick<Receipt, 'evaluations'> =>
-  evaluations.length > 0 ? { evaluations: uniq(evaluations) } : {};
-
-function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<Receipt, 'finishedCalls'> {
-  const total = (_: unknown, name: string): number => sumBy(parts, (part) => Number(part[name] ?? 0));
-  return parts.length > 0 ? { finishedCalls: mapValues(callCountsSchema.shape, total) } : {};
-}
-
 /** What the sender is told. A rejection counts as rejected every time that it is sent. */
 export function receiptOf(sent: Envelope[], all: Outcome[] | null): Receipt {
   if (sent.every(({ type }) => type === NUMBERS_RECEIVED)) return EMPTY_RECEIPT;
@@ -68,22 +60,11 @@ export function receiptOf(sent: Envelope[], all: Outcome[] | null): Receipt {
       0,
       MAX_PROBLEMS,
     ),
-    ...naming(uniq(envelopes.map(({ stream }) => stream)).flatMap((stream) => evaluationOfStream(stream) ?? [])),
+    ...namingEvaluations(
+      uniq(envelopes.map(({ stream }) => stream)).flatMap((stream) => evaluationOfStream(stream) ?? []),
+    ),
     ...countingCalls(
       envelopes.flatMap(({ type, details }) => (type === DECISION && details.about ? [details.about] : [])),
     ),
-  };
-}
-
-export function addReceipts(a: Receipt, b: Receipt): Receipt {
-  const add = (x: number | null, y: number | null): number | null => (x === null || y === null ? null : x + y);
-  return {
-    accepted: add(a.accepted, b.accepted),
-    duplicates: add(a.duplicates, b.duplicates),
-    conflicts: add(a.conflicts, b.conflicts),
-    rejected: a.rejected + b.rejected,
-    problems: [...a.problems, ...b.problems].slice(0, MAX_PROBLEMS),
-    ...naming([...(a.evaluations ?? []), ...(b.evaluations ?? [])]),
-    ...countingCalls([a, b].flatMap(({ finishedCalls }) => finishedCalls ?? [])),
   };
 }
