@@ -136,9 +136,10 @@ export function call(number) {
 
 export const callLines = (first, count) => upTo(count).map((i) => JSON.stringify(call(first + i - 1)));
 
-/** The example calls' turns, one after another, as a single call. */
+/** The example calls' turns, one after another, as a single call. One speaker twice would be read as one turn. */
 export function longCall(id, length) {
-  const spoken = CALLS.flatMap(({ turns }) => turns);
+  const all = CALLS.flatMap(({ turns }) => turns);
+  const spoken = all.filter(({ speaker }, i) => speaker !== all.at(i - 1).speaker);
   const turns = upTo(length).map((i) => {
     const { speaker, text } = spoken[(i - 1) % spoken.length];
     return { speaker, text, timestamp: timeOn(0, i * 5) };

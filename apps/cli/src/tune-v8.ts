@@ -2,7 +2,7 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { clamp } from 'es-toolkit';
 
 const ROOMY_HEAP_BYTES = 200 * 2 ** 20;
-const CROWDED_PROCESS_BYTES = 384 * 2 ** 20;
+const CROWDED_PROCESS_BYTES = 336 * 2 ** 20;
 const PGLITE_BYTES = 384 * 2 ** 20;
 const GROWTH_PERCENT = { crowded: 15, least: 40, most: 200 };
 const CHECK_MS = 250;

@@ -45,7 +45,7 @@ export class ReadModelsGuard implements CanActivate {
   private sharedWait(context: MercuriusContext): Promise<void> {
     const wait =
       this.waits.get(context) ??
-      this.projector.caughtUp().catch((error: unknown) => {
+      this.projector.figuresCaughtUp().catch((error: unknown) => {
         if (error instanceof ProbativeError && error.code === 'BEHIND') context.reply.header('retry-after', '1');
         throw error;
       });

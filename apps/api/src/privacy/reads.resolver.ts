@@ -5,6 +5,7 @@ import { exactTimeSchema, ProbativeError } from '#lib/domain/events';
 import type { SpeechRead } from '#lib/domain/policy';
 import { requireScope, type Principal } from '#lib/platform/access';
 import { Caller, Needs } from '#lib/platform/http';
+import { Projector } from '#lib/read/projections';
 import { PrivacyStore } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
 import { ListArgs, Pager, type Page } from '../graphql/pages.js';
@@ -29,6 +30,7 @@ export class ReadsResolver {
   constructor(
     private readonly store: PrivacyStore,
     private readonly pager: Pager,
+    private readonly projector: Projector,
   ) {}
 
   @Needs('admin')
@@ -49,7 +51,9 @@ export class ReadsResolver {
     return this.page(id, args);
   }
 
-  private page(id: string, args: ListArgs): Promise<Page<SpeechRead>> {
+  private async page(id: string, args: ListArgs): Promise<Page<SpeechRead>> {
+    // Other queries do not wait for the latest reads.
+    await this.projector.caughtUp();
     return this.pager.list(
       args,
       readOrder,

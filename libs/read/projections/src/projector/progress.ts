@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Cursor } from '#lib/domain/events';
+import { shardOf, type Cursor } from '#lib/domain/events';
 import type { Database } from '#lib/write/ledger';
 
 /**
@@ -29,6 +29,22 @@ export async function readProgress(db: Database): Promise<Progress> {
     select (select coalesce(json_agg(size order by shard), '[]') from ledger_shards) as head,
       (select coalesce(json_agg(c), '[]') from projection_cursors c) as copies`.execute(db);
   return rows[0] ?? { head: [], copies: [] };
+}
+
+/** The head, less those events of one stream that end its shard and are not yet projected. */
+export async function headWithout(db: Database, { head, copies }: Progress, stream: string): Promise<Cursor> {
+  if (head.length === 0) return head;
+  const shard = shardOf(stream, head.length);
+  const to = head[shard] ?? 0;
+  const from = Math.min(
+    to,
+    ...copies.filter(({ rebuilding }) => !rebuilding).map(({ settled }) => settled[shard] ?? 0),
+  );
+  if (from === to) return head;
+  const { rows } = await sql<{ position: number }>`
+    select position from ledger_events where shard = ${shard} and position >= ${from} and position < ${to} and stream <> ${stream}
+    order by position desc limit 1`.execute(db);
+  return head.with(shard, rows[0] ? rows[0].position + 1 : from);
 }
 
 /** Copies of another version belong to other code, and are neither read nor written. */

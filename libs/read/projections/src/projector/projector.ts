@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'es-toolkit';
 import { liesWithin, ProbativeError, type Cursor } from '#lib/domain/events';
+import { READS_STREAM } from '#lib/domain/policy';
 import type { Database } from '#lib/write/ledger';
 import type { Projection } from '../projection.js';
 import type { Following } from './follower.js';
-import { copiesOf, readProgress, type Progress } from './progress.js';
+import { copiesOf, headWithout, readProgress, type Progress } from './progress.js';
 import { beginNeededRebuilds, beginRebuild } from './rebuild.js';
 import { createReader, grantViews, PROGRESS_VIEW } from './views.js';
 
@@ -48,10 +49,19 @@ export class Projector {
   }
 
   /** Resolves once the read models hold all that was recorded before the call. Throws BEHIND if that takes too long. */
-  async caughtUp(timeoutMs = this.options.waitMs): Promise<void> {
-    let target: number[] | undefined;
+  caughtUp(timeoutMs = this.options.waitMs): Promise<void> {
+    return this.reached(({ head }) => head, timeoutMs);
+  }
+
+  /** The same, but for the record of who read speech. No figure rests on it, and each page of a call adds to it. */
+  figuresCaughtUp(): Promise<void> {
+    return this.reached((progress) => headWithout(this.db, progress, READS_STREAM), this.options.waitMs);
+  }
+
+  private async reached(goalOf: (first: Progress) => Cursor | Promise<Cursor>, timeoutMs: number): Promise<void> {
+    let target: Cursor | undefined;
     for await (const { progress, waitedMs } of this.watch()) {
-      const goal = (target ??= progress.head);
+      const goal = (target ??= await goalOf(progress));
       const behind = this.projections
         .map((projection) => ({ name: projection.name, ...copiesOf(progress, projection) }))
         .filter(({ live }) => !live || !liesWithin(goal, live.settled));
