@@ -1,4 +1,4 @@
-// Writes schemas/ and the table of settings from the compiled code. With --check it writes nothing, and fails if a file is out of date.
+// Writes schemas/ and docs/reference.md from the compiled code. With --check it writes nothing, and fails if a file is out of date.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { minifyIntrospection, preprocessIntrospection } from 'gql.tada/internal';
@@ -8,7 +8,7 @@ import { printApiSchema } from '#app/api';
 import { openApiDocument, operations } from '#app/server';
 import { profileSchema, turnSchema } from '#lib/domain/campaigns';
 import { blockRecordSchema, evaluationRecordSchema, trialRecordSchema } from '#lib/domain/trials';
-import { withSettingsTable } from './lib/settings-table.js';
+import { referencePage } from './lib/reference-page.js';
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 const root = new URL('../', import.meta.url);
@@ -25,7 +25,7 @@ function typesOf(sdl) {
 
 const sdl = await printApiSchema();
 const files = {
-  'docs/operations.md': await withSettingsTable(read('docs/operations.md')),
+  'docs/reference.md': await referencePage(sdl),
   'schemas/openapi.json': `${JSON.stringify(openApiDocument(operations), null, 2)}\n`,
   'schemas/schema.graphql': sdl,
   'schemas/schema.d.ts': typesOf(sdl),

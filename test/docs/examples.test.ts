@@ -52,6 +52,7 @@ async function validate(text, shell) {
 const RUNNERS = {
   sh: (text, shell) => shell.run(text),
   ts: (text, shell) => shell.runProgram(text),
+  python: (text, shell) => shell.runPython(text),
   graphql: ask,
   yaml: validate,
   json: validate,

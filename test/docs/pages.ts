@@ -26,7 +26,7 @@ function blocksOf(path, tokens) {
   const isOutput = (index) =>
     tokens[index]?.type === 'fence' &&
     ['text', 'json'].includes(tokens[index].info) &&
-    ['sh', 'graphql'].includes(tokens[index - 1]?.info);
+    ['sh', 'graphql', 'ts', 'python'].includes(tokens[index - 1]?.info);
   return tokens.flatMap(({ type, info, content, map }, index) => {
     if (!['fence', 'code_block'].includes(type) || isOutput(index)) return [];
     return {

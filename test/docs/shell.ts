@@ -36,6 +36,10 @@ export function createShell(server, name) {
         `node node_modules/probative/node_modules/typescript/bin/tsc ${options} --typeRoots '${typeRoots}' example.mts\nnode example.mjs`,
       );
     },
+    runPython(text) {
+      this.save('example.py', text.replaceAll(DEMO_URL, server.url));
+      return this.run('python3 example.py');
+    },
     /** Throws unless each line exits 0, or as its comment says: `# exits 1`. Gives the standard output. */
     async run(script) {
       const elsewhere = script.replaceAll(DEMO_URL, '').match(/\b[a-z]+:\/\/\S+|(^|\s)(npm|docker) /m);

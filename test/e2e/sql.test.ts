@@ -1,4 +1,5 @@
 // The examples of docs/sql.md, run on the demo as the read-only role.
+import { readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import { readPage } from '../docs/pages.js';
 import { readEvents } from '../support/feed.js';
@@ -45,10 +46,14 @@ test.each(examples)('$place gives rows', async ({ text }) => {
   expect(await asReader(text)).not.toEqual([]);
 });
 
-test('every view has an example', async () => {
-  const { views } = await relations();
-  expect(views).toContain('evidence.projections');
-  expect(views.filter((view) => !examples.some(({ text }) => new RegExp(`${view}\\b`).test(text)))).toEqual([]);
+test('the page lists every view with its columns, and the demo gives each some rows', async () => {
+  const listed = [...readFileSync('docs/sql.md', 'utf8').matchAll(/^\| `(\w+)` .*\| (.*?) *\|$/gm)];
+  const actual = {};
+  for (const view of (await relations()).views)
+    actual[view] = Object.keys((await asReader(`select * from ${view}`))[0]).sort();
+  expect(
+    Object.fromEntries(listed.map(([, name, columns]) => [`evidence.${name}`, columns.split(', ').sort()])),
+  ).toEqual(actual);
 });
 
 test('no view holds speech', async () => {

@@ -73,7 +73,7 @@ export async function openRuntime(
 ): Promise<Runtime> {
   const logger = createLogger(config);
   for (const variable of unknownVariables(process.env))
-    logger.warn({ variable }, 'Unknown setting, ignored. See docs/operations.md#settings.');
+    logger.warn({ variable }, 'Unknown setting, ignored. See docs/reference.md#settings.');
   const routing = readRouting(config.trackersFile, process.env);
   const metrics = new Metrics();
   const broker = config.mode === 'cluster' ? new Broker(config, logger) : undefined;

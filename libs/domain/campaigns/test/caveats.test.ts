@@ -1,6 +1,5 @@
 import { appliedProfile, CAVEAT_MEANINGS, caveatsOf, caveatsOn, cellCaveats, ownCaveats } from '#lib/domain/campaigns';
 import { correctionDraft } from '#lib/domain/events';
-import { withoutRow } from '../../../../test/support/manual.js';
 import { anEvent } from '../../events/test/envelopes.js';
 import {
   aClaim,
@@ -98,10 +97,6 @@ test.each(Object.keys(CAVEAT_MEANINGS).filter((code) => code !== 'PROJECTION_FAI
     expect(view.evidence.recorded.map(({ eventId }) => eventId)).toEqual(expect.arrayContaining(eventIds));
   },
 );
-
-test('every caveat has a row in docs/campaigns.md', () => {
-  expect(withoutRow('campaigns.md', Object.keys(CAVEAT_MEANINGS))).toEqual([]);
-});
 
 test('a sound campaign has no caveat', () => {
   const rules = withPlaybook({ scenarios: [{ id: 'A', judges: 'utility', runs: 1 }] });

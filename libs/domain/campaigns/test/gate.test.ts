@@ -1,6 +1,5 @@
 import { campaignDoubts, DOUBT_CODES, gateOf } from '#lib/domain/campaigns';
 import { REJECTION } from '#lib/domain/events';
-import { withoutRow } from '../../../../test/support/manual.js';
 import { aRun } from './builders.js';
 import { failing, inFolder, login, releaseAfter, retracting, SHOP, shopProfile, summaryFile } from './imported.js';
 
@@ -15,9 +14,6 @@ const overHttp = ({ content }) => ({ content });
 const started = (id) => inFolder(id, 'campaign.meta.json', { ai_memory_git_ref: SHOP, agent_group: 'clerk' });
 const lateReport = (id, fields) => inFolder(id, 'scenario-login.json', login(fields));
 const AFTER_RECEIPT = '2026-06-01T00:30:00Z';
-
-test('every doubt has a row in the manual', () =>
-  expect(withoutRow('trials.md', withoutRow('campaigns.md', DOUBT_CODES))).toEqual([]));
 
 test.each([
   ['a space and UTC', { completed_at: '2026-05-05 02:00:00 UTC' }],

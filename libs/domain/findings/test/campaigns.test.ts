@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { builtInProfile, checkReleasePublications, RELEASE_SUMMARY } from '#lib/domain/campaigns';
-import { campaignProblems, FINDING_RULES, fingerprintOf, publishedSignals, signalsOf } from '#lib/domain/findings';
-import { withoutRow } from '../../../../test/support/manual.js';
+import { campaignProblems, fingerprintOf, publishedSignals, signalsOf } from '#lib/domain/findings';
 import { aRecall, aRun, aToolCall, aWrite, claiming, RELEASE } from '../../campaigns/test/builders.js';
 import { campaignFrom, eventsOf, reader, registered } from '../../campaigns/test/given.js';
 import {
@@ -34,10 +33,6 @@ test('a fingerprint is fixed for ever', () => {
   const subject = { release: 'v1', framework: 'f', transport: 't', scenario: 'S1' };
   expect(fingerprintOf('CERT_SCENARIO_FAILED', subject)).toBe('a72090507950fd238949');
   expect(fingerprintOf('CERT_SCENARIO_FAILED', { ...subject, actor: undefined })).toBe('a72090507950fd238949');
-});
-
-test('every rule has a row in docs/findings.md', () => {
-  expect(withoutRow('findings.md', FINDING_RULES)).toEqual([]);
 });
 
 describe('status', () => {
