@@ -44,8 +44,12 @@ export class Service {
     return end(this.child, signal);
   }
 
-  async post(path, body) {
-    const headers = { 'content-type': 'application/json' };
+  async post(path, body, more = {}) {
+    const headers = {
+      'content-type': 'application/json',
+      ...(this.key && { authorization: `Bearer ${this.key}` }),
+      ...more,
+    };
     const response = await fetch(this.url + path, { method: 'POST', headers, body });
     return { status: response.status, body: await response.json() };
   }

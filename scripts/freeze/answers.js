@@ -37,6 +37,7 @@ const QUERIES = {
       policyVersion sessions turns actions { action count } violations { control severity count }
     } }
     builtIn: policy(name: "nhid-clinical-v1.3") { digest eventId }
+    revised: policy(name: "nhid-clinical-v1.3-r2") { digest eventId }
     strict: policy(name: "strict-payer-v1") { digest eventId }
   }`,
   replays: `{ replays { nodes { sessionId status evaluated problemCount mismatches { cause }
@@ -45,6 +46,16 @@ const QUERIES = {
   measurements: `{ measurements { nodes { eventId population command policy { name digest } corpus { digest size }
     conformance { passed failed } scores { detections ${SHARE} compliantFlagged ${SHARE} }
   } } }`,
+  trials: `{ evaluations { nodes { id caveats { code } cells { suite subject
+    scores { name mean standardError interval { low high } bounds { low high } } } } } }`,
+  calls: `{
+    callRates(byActor: true) { nodes { actor judged violated violatedAsReviewed notFullyRead controls { control violated } } }
+    sessions { nodes { id erased coverage } }
+    reviews { nodes { eventId status control } }
+    senders { id received declaredUpTo missing { from to } }
+    holds { nodes { id } }
+    erasures { nodes { reason } }
+  }`,
   findings: `{ findings { nodes { fingerprint rule source severity class status occurrenceCount resolvedIn
     triage { eventId class reason resolvedThrough } sync { tracker key open }
   } } }`,

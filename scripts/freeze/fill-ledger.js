@@ -4,6 +4,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { ROOT } from '../lib/lifecycle.js';
+import { eraseAndHold } from './oversight.js';
 
 const SUITE = [
   {
@@ -61,15 +62,19 @@ async function startWebhook(work) {
   await once(receiver.listen(0, '127.0.0.1').unref(), 'listening');
   const routing = {
     trackers: { hook: { kind: 'webhook', url: `http://127.0.0.1:${receiver.address().port}/`, secretEnv: 'SECRET' } },
-    routes: [{ name: 'patch', match: { class: 'CARRY_FORWARD_PATCH' }, tracker: 'hook' }],
+    routes: [
+      { name: 'patch', match: { class: 'CARRY_FORWARD_PATCH' }, tracker: 'hook' },
+      { name: 'calls', tracker: 'hook', announceCalls: true, maxNewPerDay: 0, start: '2000-01-01' },
+    ],
   };
   const file = join(work, 'trackers.json');
   writeFileSync(file, JSON.stringify(routing));
   return { PROBATIVE_TRACKERS_FILE: file, SECRET: `whsec_${randomBytes(32).toString('base64')}` };
 }
 
-/** Stores every type of event, and every outcome that leaves one. Resolves to checkpoints from part of the way. */
+/** Stores every kind of evidence, and every outcome that leaves one. Resolves to checkpoints from part of the way. */
 export async function fillLedger(product, imports, work) {
+  await product.run(['resume', '--force', '--origin', 'example.org/frozen', '--reason', 'A synthetic restore']);
   // The low limit keeps the oversized record small.
   await product.start({ ...(await startWebhook(work)), PROBATIVE_MAX_RECORD_BYTES: '8192' });
   for (const { args, code } of imports) await product.run(args, code);
@@ -78,6 +83,7 @@ export async function fillLedger(product, imports, work) {
   await decideLive(product);
   await measure(product);
   await correct(product);
+  await eraseAndHold(product);
   await triageAndSync(product);
   await product.stop();
   return checkpoints;

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { envelopeOfRecord, leafHashOf, toBinaryEvent } from '#lib/domain/events';
+import { sql } from 'kysely';
+import { envelopeOfRecord, isErased, leafHashOf, toBinaryEvent } from '#lib/domain/events';
+import { recordOfKey } from '#lib/write/kafka';
 
 function encoded(bytes) {
   const encoding = isUtf8(bytes) ? 'utf8' : 'base64';
@@ -25,9 +27,19 @@ function droppedEvents(events) {
   ];
 }
 
-/** The records of a topic that gives this ledger, in the order of each partition. */
-export function topicRecords(events) {
-  return [...events.map(recordOf), ...droppedEvents(events).map((event) => ({ ...recordOf(event), dropped: true }))];
+/** The records of a topic that gives this ledger, in the order of each partition. A sealed one says what it opens to. */
+export function topicRecords(events, opened) {
+  const opensTo = (i) => (isErased(opened[i]) ? null : encoded(opened[i].data));
+  return [
+    ...events.map((event, i) => ({ ...recordOf(event), ...(event.seal && { opensTo: opensTo(i) }) })),
+    ...droppedEvents(events).map((event) => ({ ...recordOf(event), dropped: true })),
+  ];
+}
+
+/** The records of the topic of data keys. An erased key is a tombstone. */
+export async function keyRecords(db) {
+  const { rows } = await sql`select * from vault.data_keys order by owner`.execute(db);
+  return rows.map(recordOfKey).map((record) => ({ ...record, ...(record.value && encoded(record.value)) }));
 }
 
 /** Records from other producers, each with the leaf that it gives as the first event of its stream. */

@@ -3,20 +3,22 @@ import { join } from 'node:path';
 import { printApiSchema } from '#app/api';
 import { openApiDocument, operations } from '#app/server';
 import { variables } from '#lib/platform/config';
-import { Ledger, openEmbedded, tryLockFolder } from '#lib/write/ledger';
+import { Ledger, openEmbedded, tryLockFolder, useMasterKeys } from '#lib/write/ledger';
 import { createProgram } from '../../dist/apps/cli/src/program.js';
 import { recordAnswers } from './answers.js';
 import { commandsOf } from './commands.js';
 import { fillLedger } from './fill-ledger.js';
 import { writeInputs } from './inputs.js';
-import { foreignRecords, topicRecords } from './kafka-records.js';
+import { foreignRecords, keyRecords, topicRecords } from './kafka-records.js';
+import { knownApiKey } from './known-secrets.js';
 import { assertNoLeak } from './leaks.js';
+import { makeKeys, review, startWitness } from './oversight.js';
 import { Product } from './product.js';
 import { dumpDatabase } from './sql-dump.js';
 
 const jsonLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
 
-/** The exports come last, and each is an event, so the second one is the only event that no bundle holds. */
+/** The exports come last, so that the second holds nearly every event. */
 async function saveAudit(product, save) {
   save('operator.key', await product.run(['keys', 'public']));
   save('operator.pem', await product.run(['keys', 'public', '--pem']));
@@ -29,23 +31,21 @@ async function saveAudit(product, save) {
   return id;
 }
 
-/** Before the first key the server is open, so these come after all that is asked over HTTP. */
-async function createKeys(product) {
-  const create = (name, scopes) =>
-    product.json(['keys', 'create', name, '--scope', scopes, '--expires', '9000-01-01T00:00:00Z']);
-  const [working, revoked] = [await create('fixture', 'all'), await create('retired', 'read')];
-  await product.run(['keys', 'revoke', revoked.id]);
-  return { working: working.secret, revoked: revoked.secret };
+async function eventsOf(ledger, form) {
+  const events = [];
+  for (const [shard, size] of (await ledger.cursor()).entries())
+    for await (const batch of ledger.scan(shard, size, 0, form)) events.push(...batch);
+  return events;
 }
 
 async function saveStore(dataDir, save) {
+  useMasterKeys(join(dataDir, 'speech.key'));
   const { db, close } = await openEmbedded(tryLockFolder(dataDir));
   try {
     const ledger = new Ledger(db);
-    const events = [];
-    for (const [shard, size] of (await ledger.cursor()).entries())
-      for await (const batch of ledger.scan(shard, size)) events.push(...batch);
-    save('kafka-records.ndjson', jsonLines(topicRecords(events)));
+    const [events, opened] = [await eventsOf(ledger, 'stored'), await eventsOf(ledger, 'opened')];
+    save('kafka-records.ndjson', jsonLines(topicRecords(events, opened)));
+    save('kafka-keys.ndjson', jsonLines(await keyRecords(db)));
     save('kafka-foreign.ndjson', jsonLines(foreignRecords(events, (await ledger.cursor()).length)));
     save('database.sql', await dumpDatabase(db));
     return { shards: await ledger.roots(), origin: (await ledger.lineage()).origin };
@@ -64,7 +64,7 @@ export async function makeRelease(work) {
 
   const product = new Product(inputs, {
     PROBATIVE_DATA_DIR: dataDir,
-    PROBATIVE_ORIGIN: 'example.org/frozen',
+    PROBATIVE_ORIGIN: 'example.org/restored',
     // Two, so that trees are large enough to have stored nodes.
     PROBATIVE_SHARDS: '2',
     PROBATIVE_DECISION_TIMEOUT_MS: '10000',
@@ -72,11 +72,15 @@ export async function makeRelease(work) {
   const imports = writeInputs(inputs);
   save('earlier.checkpoints', await fillLedger(product, imports, work));
 
-  await product.start();
+  const apiKeyIds = await makeKeys(product);
+  const { witness, verifierKey, env } = await startWitness(product, work);
+  save('witness.key', `${verifierKey}\n`);
+  await product.start(env);
+  product.server.key = knownApiKey(apiKeyIds.working);
+  await review(product, apiKeyIds.working);
   const exportId = await saveAudit(product, save);
   save('answers.ndjson', jsonLines(await recordAnswers(product)));
-  const apiKeys = await createKeys(product);
-  await product.stop();
+  await Promise.all([product.stop(), witness.stop('SIGTERM')]);
 
   const { origin, shards } = await saveStore(dataDir, save);
   saveJson('release.json', {
@@ -85,7 +89,7 @@ export async function makeRelease(work) {
     embeddedPostgres: readFileSync(join(dataDir, 'postgres/PG_VERSION'), 'utf8').trim(),
     exportId,
     imports,
-    apiKeys,
+    apiKeyIds,
   });
   save('schema.graphql', await printApiSchema());
   save('openapi.json', jsonLines([openApiDocument(operations)]));

@@ -8,6 +8,14 @@ export class Product {
     Object.assign(this, { cwd, env });
   }
 
+  with(env) {
+    return new Product(this.cwd, { ...this.env, ...env });
+  }
+
+  get withKnownSecrets() {
+    return this.with({ NODE_OPTIONS: `--import=${new URL('use-known-secrets.js', import.meta.url)}` });
+  }
+
   async start(env = {}) {
     this.server = new Service(COMMAND, 'ingest,api', { ...this.env, ...env });
     await this.server.start();
@@ -36,8 +44,8 @@ export class Product {
     return JSON.parse(await this.run([...args, '--json']));
   }
 
-  async post(path, value, expected = 200) {
-    const { status, body } = await this.server.post(path, JSON.stringify(value));
+  async post(path, value, expected = 200, headers = {}) {
+    const { status, body } = await this.server.post(path, JSON.stringify(value), headers);
     if (status !== expected) throw new Error(`POST ${path} gave ${status}, not ${expected}: ${JSON.stringify(body)}`);
   }
 }

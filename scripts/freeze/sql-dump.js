@@ -18,9 +18,17 @@ const BEFORE_ROWS = [
     where ${OURS} and relkind = 'r' group by n.nspname, c.relname`,
 ];
 
+const constraints = (
+  which,
+) => `select format('alter table %s add constraint %I %s', ${TABLE}, conname, pg_get_constraintdef(k.oid))
+  from ${RELATIONS} join pg_constraint k on conrelid = c.oid where ${OURS} and ${which}`;
+
 const AFTER_ROWS = [
-  `select format('alter table %s add constraint %I %s', ${TABLE}, conname, pg_get_constraintdef(k.oid))
-    from ${RELATIONS} join pg_constraint k on conrelid = c.oid where ${OURS} and contype <> 'n'`,
+  constraints(`contype not in ('n', 'f')`),
+  constraints(`contype = 'f'`),
+  `select format('alter table %s alter column %I set storage main', ${TABLE}, attname)
+    from ${RELATIONS} join pg_attribute on attrelid = c.oid join pg_type t on t.oid = atttypid
+    where ${OURS} and relkind = 'r' and attstorage = 'm' and typstorage <> 'm'`,
   `select pg_get_indexdef(c.oid) from ${RELATIONS}
     where ${OURS} and relkind = 'i' and not exists (select from pg_constraint where conindid = c.oid)`,
   `select pg_get_triggerdef(t.oid) from ${RELATIONS} join pg_trigger t on tgrelid = c.oid

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { PATHS } from '#lib/domain/verifier';
 import { groupBy } from '#lib/domain/events';
-import { eventTopicSettings } from '#lib/write/kafka';
+import { eventTopicSettings, KEY_TOPIC_SETTINGS } from '#lib/write/kafka';
 import { rootOfLeaves } from '#lib/domain/proofs';
 import { sql } from 'kysely';
 import { openZip } from '../../apps/cli/src/verify/zip-archive.js';
@@ -29,10 +29,24 @@ async function withDatabase(store, work) {
 }
 
 async function restore(release, store) {
+  if (release.masterKey) {
+    store.env.PROBATIVE_SPEECH_KEY_FILE = join(store.folder, 'speech.key');
+    writeFileSync(store.env.PROBATIVE_SPEECH_KEY_FILE, release.masterKey);
+  }
   if (!FROM_TOPIC) return withDatabase(store, (db) => sql.raw(release.text('database.sql')).execute(db));
   await createTopic(store, eventTopicSettings(2 ** 20), release.shards.length);
   await produce(store, release.records('kafka-records.ndjson'));
+  if (!release.masterKey) return;
+  const keys = { env: { ...store.env, KAFKA_TOPIC: `${store.env.KAFKA_TOPIC}.keys` } };
+  await createTopic(keys, KEY_TOPIC_SETTINGS, 1);
+  await produce(keys, release.records('kafka-keys.ndjson'));
 }
+
+const bytesOf = (text, encoding) => text && Buffer.from(text, encoding.toLowerCase()).toString('latin1');
+
+/** Null if it is erased. */
+const payloadOf = ({ value, opensTo }) =>
+  opensTo === undefined ? value.toString('latin1') : opensTo && bytesOf(opensTo.value, opensTo.encoding);
 
 /** The private key was not kept, so this is the file that a rotation would leave. */
 function rotatedKeyFile(release, { folder }) {
@@ -92,12 +106,12 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
       expect(
         frozen.map(({ id, type, stream, payload, payloadEncoding }) => [
           [id, type, stream],
-          Buffer.from(payload, payloadEncoding.toLowerCase()).toString('latin1'),
+          bytesOf(payload, payloadEncoding),
         ]),
       ).toEqual(
         records
           .filter(({ partition }) => partition === shard)
-          .map(({ headers, key, value }) => [[headers.ce_id, headers.ce_type, key], value.toString('latin1')]),
+          .map((record) => [[record.headers.ce_id, record.headers.ce_type, record.key], payloadOf(record)]),
       );
       expect(rootOfLeaves(frozen.map(({ leafHash }) => Buffer.from(leafHash, 'base64'))).toString('hex')).toBe(root);
       // Only the built-in profiles and policies of a later version may follow, keys that were in a table, and this read.
@@ -136,7 +150,7 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
     expect(await eventsIn(zip)).toBe(await eventsIn(release.path('full.zip')));
   });
 
-  if (MODE === 'embedded') {
+  if (MODE === 'embedded' && !release.masterKey) {
     test('is sealed in place, with the same roots and answers', async () => {
       const before = await ledgerState(server);
       expect(JSON.parse((await cli(['seal', '--json'])).stdout).events).toBeGreaterThan(0);
@@ -157,7 +171,7 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
     expect(JSON.parse(stdout)).toMatchObject({ ok: true, pinned: release.shards.length });
   });
 
-  if (MODE === 'embedded') {
+  if (MODE === 'embedded' && !release.masterKey) {
     test('loses the speech that is past its retention, and no figure', async () => {
       const before = await figuresOf(server);
       await server.stop();
@@ -178,7 +192,8 @@ if (!FROM_TOPIC) {
     async function definitionsAfterStart(store) {
       const started = await runCli(['query', '{ releases { nodes { id } } }'], { env: store.env });
       expect(started).toMatchObject({ code: 0 });
-      return withDatabase(store, definitionsOf);
+      // PostgreSQL names a view's unnamed literal once that view has been dumped and restored.
+      return (await withDatabase(store, definitionsOf)).map((text) => text.replaceAll('::text AS text', '::text'));
     }
     try {
       await restore(release, old);

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { mapValues } from 'es-toolkit';
+import { KNOWN_MASTER_KEY, knownApiKey } from '../../scripts/freeze/known-secrets.js';
 
 const FOLDER = fileURLToPath(new URL('../fixtures/releases', import.meta.url));
 
@@ -15,9 +17,15 @@ function frozenRelease(version) {
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line));
-  const records = (name) => lines(name).map((line) => ({ ...line, value: Buffer.from(line.value, line.encoding) }));
+  const records = (name) =>
+    lines(name).map((line) => ({
+      ...line,
+      value: line.value === null ? null : Buffer.from(line.value, line.encoding),
+    }));
   const corrections = corrected.filter((each) => each.version === version && each.why).map(({ path }) => path);
-  return { version, path, text, lines, records, corrections, ...JSON.parse(text('release.json')) };
+  const { apiKeyIds, ...facts } = JSON.parse(text('release.json'));
+  const secrets = apiKeyIds && { apiKeys: mapValues(apiKeyIds, knownApiKey), masterKey: KNOWN_MASTER_KEY };
+  return { version, path, text, lines, records, corrections, ...facts, ...secrets };
 }
 
 /** What `npm run freeze` kept of each released version. */

@@ -8,31 +8,9 @@ import { releases } from '../../../test/support/releases.js';
 import { openZip } from '../src/verify/zip-archive.js';
 
 const ROOT = new URL('../../../', import.meta.url);
-const NEWER = 'It is newer than the last release. `npm run freeze` stores one.';
 const NOT_FROZEN = {
   'probative.events': 'It is the name of the Kafka topic, and no type of event.',
   'probative.sealing': 'It is a setting of a transaction, and no type of event.',
-  'probative.key.created': NEWER,
-  'probative.key.revoked': NEWER,
-  'probative.session.review': NEWER,
-  'probative.session.review-ruling': NEWER,
-  'probative.route.progress': NEWER,
-  'probative.trial': NEWER,
-  'probative.trials': NEWER,
-  'probative.evaluation': NEWER,
-  'probative.erasure': NEWER,
-  'probative.erasure.ordered': NEWER,
-  'probative.erasure.finished': NEWER,
-  'probative.hold.placed': NEWER,
-  'probative.hold.released': NEWER,
-  'probative.master-key.rotated': NEWER,
-  'probative.read': NEWER,
-  'probative.cosigned': NEWER,
-  'probative.ledger.resumed': NEWER,
-  'probative.sender.received': NEWER,
-  'probative.sender.declared': NEWER,
-  'probative.session.remains': NEWER,
-  'probative.session.subject': NEWER,
 };
 
 function typesInSource() {
@@ -70,7 +48,8 @@ describe.each(releases)('of $version', (release) => {
     expect(figures?.code ?? 'RULES_CHANGED').toBe('RULES_CHANGED');
     const differing = (figures?.differences ?? []).map(({ file, path, line }) => `${name} ${file} ${path ?? line}`);
     expect(differing).toEqual(release.corrections.filter((path) => path.startsWith(`${name} `)));
-    expect([proven.pinned, proven.withheld > 0, drawn.length]).toEqual([release.shards.length, redacted, 1]);
+    const withholds = redacted || release.lines('kafka-records.ndjson').some(({ opensTo }) => opensTo === null);
+    expect([proven.pinned, proven.withheld > 0, drawn.length]).toEqual([release.shards.length, withholds, 1]);
   });
 
   test("other producers' Kafka records become the same events, so that a refill gives the same trees", () => {

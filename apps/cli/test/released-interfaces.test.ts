@@ -42,7 +42,7 @@ describe.each(releases)('since $version', (release) => {
   test('no setting has gone without an upgrade step', () => {
     const known = variables.map(({ name }) => name);
     const gone = JSON.parse(release.text('settings.json')).filter((name) => !known.includes(name));
-    expect(gone).toEqual(['PROBATIVE_CACHE_BYTES']);
+    expect(gone).toEqual(release.version === '0.1.0' ? ['PROBATIVE_CACHE_BYTES'] : []);
     for (const name of gone) expect(current('CHANGELOG.md')).toContain(name);
   });
 });

@@ -9,7 +9,7 @@ import { ensureTopic } from './cluster.js';
 
 const POLL_MS = 50;
 
-const NEEDED = {
+export const KEY_TOPIC_SETTINGS = {
   'cleanup.policy': 'compact',
   // A database that is restored or refilled after any length of time must still learn that a key is erased.
   'delete.retention.ms': String(100 * 365 * DAY_MS),
@@ -19,7 +19,7 @@ const NEEDED = {
 /** So that an erased key does not lie for long in a segment that is never compacted. */
 const PROMPT_COMPACTION = { 'max.compaction.lag.ms': String(DAY_MS) };
 
-const recordOf = ({ id, owner, master, wrapped }: PublishedKey): OutgoingRecord => ({
+export const recordOfKey = ({ id, owner, master, wrapped }: PublishedKey): OutgoingRecord => ({
   partition: 0,
   key: id,
   headers: { id, owner, ...(master !== null && { master }) },
@@ -48,7 +48,7 @@ function keyTopic(broker: Broker, config: Config): KeyTopic {
       }
     },
     async publish(keys) {
-      await broker.produce(name, keys.map(recordOf));
+      await broker.produce(name, keys.map(recordOfKey));
     },
     async *read(from) {
       const reader = new PartitionReader(config, broker.logger, 0, name);
@@ -66,8 +66,11 @@ function keyTopic(broker: Broker, config: Config): KeyTopic {
 }
 
 export async function ensureKeyTopic(broker: Broker, config: Config): Promise<KeyTopic> {
-  const { settings } = await ensureTopic(broker, config, config.keyTopic, 1, { ...NEEDED, ...PROMPT_COMPACTION });
-  const wrong = Object.entries(NEEDED).filter(([name, wanted]) => settings[name] !== wanted);
+  const { settings } = await ensureTopic(broker, config, config.keyTopic, 1, {
+    ...KEY_TOPIC_SETTINGS,
+    ...PROMPT_COMPACTION,
+  });
+  const wrong = Object.entries(KEY_TOPIC_SETTINGS).filter(([name, wanted]) => settings[name] !== wanted);
   if (wrong.length > 0) {
     const changes = wrong.map((setting) => setting.join('=')).join(', ');
     throw new ProbativeError('MISCONFIGURED', `Refusing the Kafka topic "${config.keyTopic}": set ${changes} on it.`);
