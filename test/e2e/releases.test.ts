@@ -17,7 +17,7 @@ import { eventually } from '../support/eventually.js';
 import { ledgerState, readEvents } from '../support/feed.js';
 import { changesIn, releases } from '../support/releases.js';
 import { bearer, startServer } from '../support/server.js';
-import { figuresOf } from '../support/speech.js';
+import { figuresOf, storedBytes } from '../support/speech.js';
 import { createStore, MODE, openStore } from '../support/store.js';
 
 /** A cluster is given the topic alone, and fills its database from that. */
@@ -153,7 +153,10 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
   if (MODE === 'embedded' && !release.masterKey) {
     test('is sealed in place, with the same roots and answers', async () => {
       const before = await ledgerState(server);
+      const liesInTheFolder = () => storedBytes(store).includes('I am calling for Example Clinic');
+      expect(liesInTheFolder()).toBe(true);
       expect(JSON.parse((await cli(['seal', '--json'])).stdout).events).toBeGreaterThan(0);
+      expect(liesInTheFolder()).toBe(false);
       expect(await ledgerState(server)).toEqual(before);
       expect(await changedAnswers()).toEqual([]);
     });

@@ -2,8 +2,9 @@ import { Optional } from '@nestjs/common';
 import { Mutation, Resolver } from '@nestjs/graphql';
 import { ProbativeError } from '#lib/domain/events';
 import type { Principal } from '#lib/platform/access';
+import { Config } from '#lib/platform/config';
 import { Caller, Needs } from '#lib/platform/http';
-import { EventLog } from '#lib/write/ledger';
+import { EventLog, scrubFiles } from '#lib/write/ledger';
 import { requireVault, rotateMasterKey, sealStored, Vault, type Rotation } from '#lib/write/privacy';
 import { Long } from '../graphql/scalars.js';
 import { RotationType } from './privacy.types.js';
@@ -11,6 +12,7 @@ import { RotationType } from './privacy.types.js';
 @Resolver()
 export class VaultResolver {
   constructor(
+    private readonly config: Config,
     private readonly log: EventLog,
     @Optional() private readonly vault?: Vault,
   ) {}
@@ -29,12 +31,15 @@ export class VaultResolver {
     description:
       'Seals the speech that was stored in the clear, and gives the number of events. Needs the scope admin.',
   })
-  sealStoredSpeech(): Promise<number> {
+  async sealStoredSpeech(): Promise<number> {
     const vault = requireVault(this.vault);
-    if (!vault.topic) return sealStored(vault);
-    throw new ProbativeError(
-      'CONFLICT',
-      'A cluster is sealed into a new topic, with its services stopped. See docs/privacy.md#seal-an-earlier-store.',
-    );
+    if (vault.topic)
+      throw new ProbativeError(
+        'CONFLICT',
+        'A cluster is sealed into a new topic, with its services stopped. See docs/privacy.md#seal-an-earlier-store.',
+      );
+    const events = await sealStored(vault);
+    if (this.config.mode === 'embedded') await scrubFiles(vault.db);
+    return events;
   }
 }

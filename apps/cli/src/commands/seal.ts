@@ -47,7 +47,7 @@ async function run(_: unknown, command: CliCommand): Promise<void> {
     ...compact([
       `Sealed ${countOf(events, 'event')}. The ledger now holds no speech in the clear.`,
       events > 0 &&
-        "Earlier backups still do, and so may the database's files. See docs/privacy.md#seal-an-earlier-store.",
+        "Earlier backups still do, and so may a PostgreSQL server's own files. See docs/privacy.md#seal-an-earlier-store.",
       earlierTopic !== null &&
         `Start the services with this KAFKA_TOPIC. The topic "${earlierTopic}" still holds speech in the clear, and is now yours to delete.`,
     ]),

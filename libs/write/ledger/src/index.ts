@@ -24,3 +24,4 @@ export { contentColumns, contentsByKey, selectEvents } from './event-rows.js';
 export * from './sealing/data-key.js';
 export { destroyErasedKeys } from './sealing/destroy-keys.js';
 export * from './sealing/master-keys.js';
+export { scrubFiles } from './database/scrub.js';
