@@ -1,10 +1,11 @@
 // What a user gets from a tarball or a git URL, far from the checkout and its node_modules.
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { readPage } from '../docs/pages.js';
 import { runCli } from '../support/cli.js';
 import { startServer } from '../support/server.js';
 import { CAMPAIGNS, differences, expectedAnswers, queryText } from './expected.js';
@@ -84,6 +85,33 @@ describe.each(Object.keys(ways))('installed from %s', (way) => {
     const scripts = [...(await text('/graphiql')).matchAll(/<script[^>]* src="([^"]+)"/g)];
     expect(scripts.length).toBeGreaterThan(0);
     for (const [, src] of scripts) await text(new URL(src, `${server.url}/graphiql`).pathname);
+  });
+
+  test('it compares two evaluations', async () => {
+    const sides = ['before', 'after'].map((name) => join(ROOT, `examples/results/${name}.csv`));
+    expect(await cli('compare', ...sides)).toMatch(/score +0\.367 +0\.717 .* HIGHER/);
+  });
+
+  test('it imports calls', async () => {
+    await cli('import', join(ROOT, 'examples/calls/platforms/retell.json'), '--actor', 'installed');
+    expect(JSON.parse(await cli('calls', '--actor', 'installed', '--json')).calls).toHaveLength(1);
+  });
+
+  test("a strict TypeScript project compiles and runs the manual's program against the client", async () => {
+    const { text } = readPage('docs/api.md').blocks.find(({ language }) => language === 'ts');
+    writeFileSync(join(cwd, 'main.mts'), text.replace('http://127.0.0.1:4000', server.url));
+    // The project has the installed package and Node's types, and nothing else.
+    mkdirSync(join(cwd, 'node_modules'));
+    symlinkSync(join(realpathSync(command), '../../..'), join(cwd, 'node_modules/probative'));
+    const options = `--strict --skipLibCheck --module nodenext --types node --typeRoots ${ROOT}node_modules/@types`;
+    await output(
+      cwd,
+      process.execPath,
+      join(ROOT, 'node_modules/typescript/bin/tsc'),
+      ...options.split(' '),
+      'main.mts',
+    );
+    expect(await output(cwd, process.execPath, 'main.mjs')).toMatch(/^0 true\n[^]*synthetic-rc2[^]*probative\.trial /);
   });
 
   test('it exports and verifies', async () => {

@@ -169,6 +169,15 @@ test('a redacted bundle has the same rates, but for a month with a call that its
     expect.objectContaining({ period: '2026-05', judged: 2, violated: 2 }),
   );
   expect(redacted.files[PATHS.report]).toContain('Rates of the calls in this export');
+  const changesOf = ({ overview }) =>
+    overview.adjustments.map(({ eventId, what, verdicts, verdictsWithout }) => [
+      eventId,
+      what,
+      verdicts,
+      verdictsWithout,
+    ]);
+  expect(changesOf(proven)).toEqual(changesOf(whole.proven));
+  expect(proven.overview.adjustments).toContainEqual(expect.objectContaining({ kind: 'REVIEW', why: null }));
 });
 
 test('an operator cannot withhold an event as erased when it is not', async () => {

@@ -64,3 +64,25 @@ test('a newer file that cannot be read is one rejection, and closes the gate', a
   const { status, body } = await server.post('/v1/evidence?wait=true&release=v4', '<html>\nBad gateway\n</html>');
   expect([status, body.rejected, await isOpen()]).toEqual([422, 1, false]);
 });
+
+test('yes and no are scores, and a column of other words is refused', async () => {
+  const { evaluations } = await server.send('task,score\na,Yes\nb,no\nc,Passed\nd,N/A\n');
+  const query = 'query ($id: ID!) { evaluation(id: $id) { cells { scores { mean } } } }';
+  expect((await server.ask(query, { id: evaluations[0] })).evaluation.cells).toEqual([{ scores: [{ mean: 2 / 3 }] }]);
+  expect((await server.send('task,score\na,good\nb,bad\n')).problems).toMatchObject([
+    { line: 2, message: expect.stringContaining('the column score has no score, only text such as "good"') },
+  ]);
+});
+
+test('earlier checks that are sent again, and so do not apply, fail the command', async () => {
+  const [strict, lax] = [0.9, 0.6].map((limit) => {
+    const path = join(server.store.folder, `${limit}.yaml`);
+    writeFileSync(path, `kind: probative.profile\nrelease: restored\nchecks: [{ score: pass, atLeast: ${limit} }]\n`);
+    return path;
+  });
+  for (const path of [strict, lax]) await server.cli('import', path);
+  const refused = { code: 1, stdout: expect.stringContaining('does NOT apply') };
+  expect(await server.cli('import', strict)).toMatchObject(refused);
+  expect(await server.cli('profiles', 'register', strict)).toMatchObject(refused);
+  expect(await server.cli('import', strict, lax)).toMatchObject({ code: 0 });
+});

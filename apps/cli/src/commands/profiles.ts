@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import { readProfiles, type ApiClient } from '#lib/client';
-import { profileDigest, profileSchema } from '#lib/domain/campaigns';
 import { ProbativeError } from '#lib/domain/events';
 import { rulesOf, table } from '#lib/domain/pages';
-import { checkFiles, type FileProblem } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { printChecked } from '../checked-files.js';
-import { print } from '../output.js';
+import { EXIT, print } from '../output.js';
+import { checkProfiles, type CheckedProfile } from '../profile-files.js';
 import { sendFiles } from '../send-files.js';
 import { withStore } from '../with-store.js';
 
@@ -40,25 +39,7 @@ export function addProfiles(program: CliCommand): void {
 const describeProfile = ({ release, revision, digest }: CheckedProfile): string =>
   `${release}, revision ${revision} (digest ${digest.slice(0, 12)})`;
 
-interface CheckedProfile {
-  file: string;
-  release: string;
-  revision: number;
-  digest: string;
-}
-
 type StoredProfile = CheckedProfile & { applies: boolean };
-
-async function checkProfiles(files: string[]): Promise<{ profiles: CheckedProfile[]; problems: FileProblem[] }> {
-  const { valid, problems } = await checkFiles(files, profileSchema, 'profile');
-  const profiles = valid.map(({ file, value }) => ({
-    file,
-    release: value.release,
-    revision: value.revision,
-    digest: profileDigest(value),
-  }));
-  return { profiles, problems };
-}
 
 async function validate(files: string[], _: unknown, command: CliCommand): Promise<void> {
   const { profiles, problems } = await checkProfiles(files);
@@ -94,6 +75,9 @@ async function register(files: string[], _: unknown, command: CliCommand): Promi
       `Registered the profile of ${describeProfile(profile)}. ${profile.applies ? 'It applies.' : outranked}`,
   );
   printChecked(command, { profiles: stored }, problems, lines);
+  const isInForce = ({ release }: StoredProfile): boolean =>
+    stored.some((each) => each.release === release && each.applies);
+  if (!stored.every(isInForce)) process.exitCode = EXIT.checkFailed;
 }
 
 async function listProfiles(id: string | undefined, _: unknown, command: CliCommand): Promise<void> {

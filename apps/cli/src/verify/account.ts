@@ -24,7 +24,7 @@ function completenessLine({ scope, followsPins }: Proven): string {
   if (scope.kind !== 'period')
     return "  That no stream, and no end of a stream, was left out or recorded again in another form rests on the operator's signature. Only an export of --all or --only-new proves it.";
   return followsPins
-    ? '  The events are all that was recorded since your pins: nothing of the period was left out.'
+    ? '  The events are all that was recorded since your pins, up to the time of the export: nothing of the period was left out.'
     : '  Nothing was left out of the period, but where it begins is for the operator to say until you pass a pin of each shard (--since).';
 }
 
@@ -70,7 +70,7 @@ function figureLines({
       ...doubts.map(({ code, message }) => `    Doubt ${code}: ${message}`),
     ]),
     ...(sessions > 0 ? [`  Replay of the sessions: ${statuses.join(', ')}.`] : []),
-    ...callRates.map((rates) => `  Calls of ${rates.period ?? ''}: ${describeRates(rates)}`),
+    ...callRates.map((rates) => `  This bundle's calls of ${rates.period ?? ''}: ${describeRates(rates)}`),
     ...(notComputed.callMonths.length > 0 ? [`  ${monthsWithoutRates(notComputed.callMonths)}`] : []),
     ...(notComputed.sessions > 0
       ? [`  Not recomputed or replayed, as their content is withheld: ${countOf(notComputed.sessions, 'session')}.`]

@@ -24,7 +24,7 @@ export async function* pagesOf<Page extends Paged, Variables extends Cursor>(
     if (!page || (page.pageInfo.hasNextPage && page.pageInfo.endCursor === after))
       throw new ProbativeError(
         'BAD_INPUT',
-        'A list to page through must take `after: $after`, and have the alias `page`.',
+        'A list to page through must take `after: $after`, and have the alias `page`. It must be at the top, or in a field with the alias `owner`.',
       );
     yield page;
     if (!page.pageInfo.hasNextPage) return;

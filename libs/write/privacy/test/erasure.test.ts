@@ -95,7 +95,7 @@ test('whatever a session holds, sealing it late and erasing it change no root an
       await erase(server, id);
       expect([await figuresOf(id), await speaks(id)]).toEqual([before, false]);
 
-      const ofLeaves = policy.sessionOfLeaves(id, await streamOf(id));
+      const ofLeaves = policy.sessionOfLeaves(id, await streamOf(id))?.session ?? null;
       expect(ofLeaves && policy.callShareOf(ofLeaves)).toEqual(
         steps.some(({ kind }) => kind === 'recorded') ? null : before.share,
       );

@@ -19,7 +19,8 @@ const BLOCKS: Record<Exclude<CheckValue, 'PASS'>, Pick<CheckBlocker, 'code' | 'r
   FAIL: { code: 'CHECK_FAILED', remedy: 'Fix what failed, then import a newer evaluation with --release.' },
   UNDECIDED: {
     code: 'CHECK_UNDECIDED',
-    remedy: 'Run more tasks, and run errored trials again. To judge the mean alone, give the check `judge: mean`.',
+    remedy:
+      'Run errored and unscored trials again. If the interval is too wide, run more tasks, or give the check `judge: mean`.',
   },
   PENDING: {
     code: 'CHECK_PENDING',

@@ -1,5 +1,13 @@
 import { correctionOf, correctionsInForce, type LedgerEvent } from '#lib/domain/events';
-import { callStatusOf, foldSession, reasonOf, reviewCounts, type Review, type Session } from '#lib/domain/policy';
+import {
+  callStatusOf,
+  extendSession,
+  newSession,
+  reasonOf,
+  reviewCounts,
+  type Review,
+  type Session,
+} from '#lib/domain/policy';
 import { actOfCorrection, type Act, type Adjustment } from '../adjustment.js';
 
 function verdictOf(controls: string[], { coverage }: { coverage: string }): string {
@@ -22,7 +30,7 @@ function actOfReview(review: Review, events: LedgerEvent[]): Act {
   return { kind: 'REVIEW', eventId, what, who: whoOf(review), when: at, why: event ? reasonOf(event) : null };
 }
 
-/** A call's reviews and corrections, each with what the call would be without it. */
+/** A call's reviews and corrections, each with what the call would be without it. Withheld events must be stand-ins. */
 export function sessionAdjustments(session: Session, events: LedgerEvent[]): Adjustment[] {
   const { id, reviews } = session;
   const corrections = correctionsInForce(events.flatMap((event) => correctionOf(event) ?? []));
@@ -34,8 +42,8 @@ export function sessionAdjustments(session: Session, events: LedgerEvent[]): Adj
   const [status, verdicts] = [callStatusOf(session), standingOf(session)];
   const idle = new Set(reviews.filter((review) => !reviewCounts(review)).map(({ eventId }) => eventId));
   const without = (eventId: string): Session =>
-    foldSession(
-      id,
+    extendSession(
+      newSession(id),
       events.filter((event) => event.id !== eventId),
       new Map(),
     ).session;

@@ -106,9 +106,14 @@ export class SessionResults implements KindResults<SessionsOverview, SessionsRep
   }
 
   private countWithheld(id: string, bundled: BundledEvent[]): Output[] {
-    const session = sessionOfLeaves(id, bundled.map(erasedEventOf));
-    if (session) this.rates.add(session);
-    else this.rates.addUnknown(bundled.map(({ leaf }) => leaf));
+    const known = sessionOfLeaves(id, bundled.map(erasedEventOf));
+    if (!known) {
+      this.rates.addUnknown(bundled.map(({ leaf }) => leaf));
+      return [];
+    }
+    this.rates.add(known.session);
+    const adjustments = sessionAdjustments(known.session, known.events);
+    this.overview.adjustments.push(...adjustments.map((each) => ({ ...each, why: null })));
     return [];
   }
 

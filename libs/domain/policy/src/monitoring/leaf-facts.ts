@@ -79,10 +79,13 @@ function standInOf({ type, facts = {} }: LedgerEvent): Omit<Remains, 'eventId'> 
   return { details: { about: typeof facts.actor === 'string' ? { actor: facts.actor } : {} } };
 }
 
-/** A session from its withheld events, right only in its share of the rates. Null if a leaf does not say enough. */
-export function sessionOfLeaves(id: string, withheld: LedgerEvent[]): Session | null {
+/** A session from stand-ins for its withheld events, right only in its share of the rates. Null if a leaf does not say enough. */
+export function sessionOfLeaves(
+  id: string,
+  withheld: LedgerEvent[],
+): { session: Session; events: LedgerEvent[] } | null {
   const counts = (event: LedgerEvent): boolean => event.conflictsWith === null && !outlivesErasure(event);
   if (withheld.some((event) => counts(event) && !event.facts)) return null;
   const events = withheld.map((event) => standInFor(event, { eventId: event.id, ...standInOf(event) }));
-  return extendSession(newSession(id), events, new Map()).session;
+  return { session: extendSession(newSession(id), events, new Map()).session, events };
 }

@@ -14,7 +14,7 @@ const ACTOR = ['actor_id', 'agent_id', 'assistant_id', 'bot_id', 'actor'];
 const START = ['started_at', 'start_time', 'start_timestamp', 'start', 'timestamp', 'datetime', 'time'];
 
 export const CALL_NAMES = {
-  id: ['id', 'call_id', 'conversation_id', 'session_id', 'call_sid'],
+  id: ['id', 'call_id', 'conversation_id', 'session_id', 'call_sid', 'interaction_id'],
   turns: ['turns', 'transcript', 'messages', 'utterances'],
   start: [
     ...START,
@@ -35,7 +35,7 @@ export const CALL_NAMES = {
 
 export const TURN_NAMES = {
   speaker: ['speaker', 'role', 'speaker_role', 'speaker_name', 'speaker_label', 'participant', 'who'],
-  text: ['text', 'content', 'message', 'utterance', 'transcript', 'speech'],
+  text: ['text', 'content', 'message', 'utterance', 'transcript', 'speech', 'transcript_text'],
   time: ['seconds', 'offset', 'offset_seconds', 'seconds_from_start', 'offset_ms', 'start_ms', ...START, 'created_at'],
   actor: ACTOR,
 };

@@ -16,7 +16,7 @@ export interface Rows {
   batches: AsyncIterable<Row[]>;
 }
 
-const WORDS = new Map(Object.entries({ true: 1, pass: 1, false: 0, fail: 0 }));
+const WORDS = new Map(Object.entries({ true: 1, pass: 1, passed: 1, yes: 1, false: 0, fail: 0, failed: 0, no: 0 }));
 const NO_ERROR = /^(|false|0([.,]0+)?|none|null|nil|nan|n\/?a|#n\/a|no|-|\[\]|\{\})$/i;
 
 export function nameIn(cell: unknown): string {
@@ -52,8 +52,18 @@ function numberWith(mark: Mark, written: string): number | null {
 export class ScoreColumn {
   private readonly marks = new Set<Mark>();
   private doubt: { text: string; line: number } | undefined;
+  private word: { text: string; line: number } | undefined;
+  private hasValue = false;
 
   read(cell: unknown, line = 1): number | string | null {
+    const value = this.valueIn(cell, line);
+    if (value !== null) this.hasValue = true;
+    else if (typeof cell === 'string' && !NO_ERROR.test(cell.trim()))
+      this.word ??= { text: cell.trim().slice(0, 40), line };
+    return value;
+  }
+
+  private valueIn(cell: unknown, line: number): number | string | null {
     if (typeof cell !== 'string') return scoreIn(cell) ?? null;
     const word = WORDS.get(cell.trim().toLowerCase());
     if (word !== undefined) return word;
@@ -77,7 +87,14 @@ export class ScoreColumn {
 
   /** Semicolons separate cells where commas are decimal. */
   settle(name: string, delimiter: string | undefined): (read: number | string | null) => number | null {
-    const { marks, doubt } = this;
+    const { marks, doubt, word } = this;
+    // Otherwise the score would vanish without a word.
+    if (word && !this.hasValue)
+      throw new Fault(
+        `the column ${name} has no score, only text such as "${word.text}"`,
+        word.line,
+        'Write numbers, or pass and fail.',
+      );
     const isShown = marks.size === 1;
     if (doubt && !isShown && delimiter !== ';') {
       const cause = `"${doubt.text}" in the column ${name} could have a decimal comma or a thousands separator`;
