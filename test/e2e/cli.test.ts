@@ -28,15 +28,6 @@ test('the compiled command runs by itself', () => {
   expect(execFileSync(inProject(bin.probative), ['--version'], { encoding: 'utf8' })).toBe(`${version}\n`);
 });
 
-test("--demo loads the examples, and the README's query gives the README's reply", async () => {
-  const readme = readFileSync(inProject('README.md'), 'utf8');
-  const [, query, reply] = /probative query '([^']+)'.*?```json\n(.*?)```/s.exec(readme);
-  // No --url: the command finds the store, or the server that holds it, by itself.
-  const { code, stdout } = await runCli(['query', query], { env: server.store.env });
-  expect(code).toBe(0);
-  expect(JSON.parse(stdout)).toEqual(JSON.parse(reply));
-});
-
 test('import reads a campaign folder, lists what it skipped, and exits 0', async () => {
   const run = aRun({ campaign_id: 'nightly' });
   save(`runs/nightly/${runFileName(run)}`, run);

@@ -92,8 +92,8 @@ export class ApiClient {
   readonly query: RunQuery = async (document, variables?) => {
     const { data, errors } = await this.graphql(document, variables);
     if (data && !errors) return data;
-    const [{ message = 'The server sent no data.', extensions = {} } = {}] = errors ?? [];
-    throw new ApiError(extensions.code ?? 'INTERNAL', message);
+    const [first] = errors ?? [];
+    throw new ApiError(first?.extensions?.code ?? 'INTERNAL', first?.message ?? 'The server sent no data.');
   };
 
   /** The pages of a list that takes `$after`, and has the alias `page`. */

@@ -1,4 +1,3 @@
-import { ProbativeError } from '#lib/domain/events';
 import type { RunQuery, TypedDocument } from './gql.js';
 
 export interface Paged {
@@ -22,8 +21,7 @@ export async function* pagesOf<Page extends Paged, Variables extends Cursor>(
     if (owner === null) return;
     // Either mistake would otherwise give too few items, or the first ones for ever.
     if (!page || (page.pageInfo.hasNextPage && page.pageInfo.endCursor === after))
-      throw new ProbativeError(
-        'BAD_INPUT',
+      throw new TypeError(
         'A list to page through must take `after: $after`, and have the alias `page`. It must be at the top, or in a field with the alias `owner`.',
       );
     yield page;
