@@ -12,6 +12,9 @@ const ILLUSTRATIONS = ['text', 'properties'];
 /** `test/e2e/sql.test.ts` runs these. */
 const isSql = (path, language) => path === 'docs/sql.md' && language === 'sql';
 
+/** `npm test` needs only Node, so `npm run check:release` runs these. */
+const LEFT_TO_RELEASE = process.env.PROBATIVE_TEST_FULL === '1' ? [] : ['python'];
+
 let server;
 beforeAll(async () => {
   server = await startServer({ mode: 'embedded', args: ['--demo'] });
@@ -96,7 +99,8 @@ const isLast = ({ path }) => Number(path === 'docs/security.md');
 describe.each(manual.toSorted((a, b) => isLast(a) - isLast(b)))('$path', ({ path, blocks }) => {
   let shell;
   const runnable = blocks.filter(
-    ({ notRun, language }) => !notRun && !ILLUSTRATIONS.includes(language) && !isSql(path, language),
+    ({ notRun, language }) =>
+      !notRun && ![...ILLUSTRATIONS, ...LEFT_TO_RELEASE].includes(language) && !isSql(path, language),
   );
   for (const block of runnable) {
     test(`${block.place} (${block.language})`, () => run(block, (shell ??= createShell(server, path))));
