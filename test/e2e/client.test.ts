@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { ApiClient, gql, Sender } from '../../libs/client/src/index.js';
+import { all } from '../../libs/write/formats/test/support.js';
 import { ROOT } from '../../scripts/lib/lifecycle.js';
 import { eventually } from '../support/eventually.js';
 import { startServer } from '../support/server.js';
@@ -11,7 +12,7 @@ import { startServer } from '../support/server.js';
 let server;
 let api;
 let front;
-/** What the server's front does to the next requests: `refuse` one, or store it and `drop` its reply. */
+/** What the server's front does to the next requests: `refuse` one, say that it is `busy`, or store it and `drop` its reply. */
 let faults = [];
 let requests = 0;
 
@@ -21,6 +22,7 @@ beforeAll(async () => {
     const [fault, body] = [faults.shift(), await buffer(request)];
     requests++;
     if (fault === 'refuse') return response.writeHead(502).end('Bad gateway');
+    if (fault === 'busy') return response.writeHead(503, { 'retry-after': '1' }).end('Busy');
     const headers = Object.entries(request.headers).filter(([name]) => /^(content-type|se)/.test(name));
     const reply = await server.post(request.url, body, Object.fromEntries(headers));
     if (fault === 'drop') return response.destroy();
@@ -44,12 +46,6 @@ const trial = (evaluation, task, pass = true) => ({
   scores: { pass },
 });
 const trials = (evaluation, count) => Array.from({ length: count }, (_, i) => trial(evaluation, i));
-
-async function all(items) {
-  const list = [];
-  for await (const item of items) list.push(item);
-  return list;
-}
 
 async function numbersOf({ id }) {
   const query = 'query ($id: ID) { senders(id: $id) { received missing { from to } reused declaredUpTo } }';
@@ -103,6 +99,14 @@ describe('a sender', () => {
     expect(await numbersOf(sender)).toMatchObject({ missing: [{ from: 1, to: 1 }] });
     expect(await sender.close()).toMatchObject({ accepted: 1 });
     expect(await numbersOf(sender)).toMatchObject({ missing: [] });
+  });
+
+  test('gives up on a server that keeps asking it to wait', async () => {
+    const sender = new Sender(api, 'impatient', { retryMs: 0, lingerMs: 60_000 });
+    await sender.send(trial('impatient', 0));
+    faults = ['busy'];
+    await expect(sender.flush()).rejects.toMatchObject({ name: 'ApiError', code: 'UNAVAILABLE' });
+    expect(requests).toBe(1);
   });
 
   test('does not repeat a request that is refused for good', async () => {

@@ -11,19 +11,21 @@ import {
   type RunQuery,
   type TypedDocument,
 } from '#lib/domain/graphql';
-import { ApiError } from './api-error.js';
+import { ApiError, repeatUntil, type Patience } from './api-error.js';
 import { feedPages, type FeedOptions, type FeedPage } from './feed.js';
 
 export const NOTHING_USABLE = 422;
 
 /** Only where the server asks for it. Sending evidence again is safe, since it counts as a duplicate. */
-const RETRY: RetryOptions = {
+const retryUntil = (deadline: number): RetryOptions => ({
   limit: 60,
   methods: ['get', 'post'],
   maxRetryAfter: 60_000,
   shouldRetry: ({ error }) =>
-    error instanceof HTTPError && error.response.headers.has('retry-after') ? undefined : false,
-};
+    error instanceof HTTPError && error.response.headers.has('retry-after') && Date.now() < deadline
+      ? undefined
+      : false,
+});
 
 const problemSchema = z.object({ code: z.string(), detail: z.string() });
 
@@ -32,10 +34,21 @@ export class ApiClient {
   constructor(
     readonly url: string,
     private readonly key?: string,
+    private readonly bounds: { deadline?: number; signal?: AbortSignal } = {},
   ) {}
+
+  /** Repeats a request, which must be safe to repeat, while the server is away. */
+  patiently<Result>(
+    request: (api: ApiClient) => Promise<Result>,
+    { retryMs = 300_000, signal }: Patience,
+  ): Promise<Result> {
+    const deadline = Date.now() + retryMs;
+    return repeatUntil(deadline, () => request(new ApiClient(this.url, this.key, { deadline, signal })), signal);
+  }
 
   /** A GET, or a POST of text, a form or JSON. It waits and tries again for as long as the server asks, within reason. */
   send(path: string, body?: unknown, headers: Record<string, string> = {}): Promise<Response> {
+    const { deadline = Infinity, signal } = this.bounds;
     const request = {
       method: body === undefined ? 'GET' : 'POST',
       headers: {
@@ -46,13 +59,16 @@ export class ApiClient {
       body:
         body === undefined || typeof body === 'string' || body instanceof URLSearchParams ? body : JSON.stringify(body),
     };
-    return ky(this.url.replace(/\/+$/, '') + path, { ...request, retry: RETRY, timeout: false }).catch(
-      (error: unknown) => {
-        if (error instanceof HTTPError) return error.response;
-        const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-        throw new ApiError('UNAVAILABLE', `Cannot reach ${this.url}: ${cause}. Check that the server is running.`);
-      },
-    );
+    return ky(this.url.replace(/\/+$/, '') + path, {
+      ...request,
+      retry: retryUntil(deadline),
+      signal,
+      timeout: false,
+    }).catch((error: unknown) => {
+      if (error instanceof HTTPError) return error.response;
+      const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+      throw new ApiError('UNAVAILABLE', `Cannot reach ${this.url}: ${cause}. Check that the server is running.`);
+    });
   }
 
   /** The reply's JSON. Any status but success, or one of `alsoAccept`, is an error. */
@@ -114,6 +130,9 @@ export class ApiClient {
 
   /** Each event after the cursor, once. It waits out a server that is away. */
   feed(options: FeedOptions = {}): AsyncGenerator<FeedPage, void> {
-    return feedPages(this.query, options);
+    return feedPages(
+      (document, ...variables) => this.patiently((api) => api.query(document, ...variables), options),
+      options,
+    );
   }
 }

@@ -21,12 +21,11 @@ export interface Patience {
   signal?: AbortSignal;
 }
 
-/** Only for requests that are safe to repeat. */
-export function patiently<Result>(
+export function repeatUntil<Result>(
+  deadline: number,
   request: () => Promise<Result>,
-  { retryMs = 300_000, signal }: Patience,
+  signal?: AbortSignal,
 ): Promise<Result> {
-  const deadline = Date.now() + retryMs;
   return retry(request, {
     signal,
     shouldRetry: (error) => error instanceof ApiError && PASSING.includes(error.code) && Date.now() < deadline,

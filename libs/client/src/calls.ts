@@ -1,4 +1,3 @@
-import { ProbativeError } from '#lib/domain/events';
 import {
   allNodes,
   CALL_COUNT_QUERY,
@@ -13,6 +12,7 @@ import {
   type VariablesOf,
 } from '#lib/domain/graphql';
 import type { ApiClient } from './api-client.js';
+import { ApiError } from './api-error.js';
 
 /** Newest first, with the number that match. */
 export async function readCalls(
@@ -30,7 +30,7 @@ export async function readCalls(
 
 export async function readCall(api: ApiClient, id: string): Promise<CallDetail> {
   const { session } = await api.query(CALL_QUERY, { id });
-  if (!session) throw new ProbativeError('NOT_FOUND', `There is no call "${id}". \`probative calls\` lists them.`);
+  if (!session) throw new ApiError('NOT_FOUND', `There is no call "${id}". \`probative calls\` lists them.`);
   return { ...session, turns: await allNodes(api.query, CALL_TURNS_QUERY, { id }) };
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gql, type ResultOf, type RunQuery } from '#lib/domain/graphql';
-import { patiently, type Patience } from './api-error.js';
+import type { Patience } from './api-error.js';
 
 const FEED = gql(`query ($after: String, $types: [String!], $stream: String, $first: Int) {
   events(after: $after, types: $types, stream: $stream, first: $first) {
@@ -32,7 +32,7 @@ export async function* feedPages(query: RunQuery, options: FeedOptions): AsyncGe
   const { types, stream, first, follow, pollMs = 1000, signal } = options;
   try {
     for (let { after } = options; !signal?.aborted;) {
-      const { events } = await patiently(() => query(FEED, { after, types, stream, first }), options);
+      const { events } = await query(FEED, { after, types, stream, first });
       const { endCursor: cursor, hasNextPage } = events.pageInfo;
       if (cursor !== null && cursor !== after) yield { events: events.nodes, cursor };
       after = cursor ?? after;

@@ -1,4 +1,4 @@
-import { chunksOf, ProbativeError } from '#lib/domain/events';
+import { chunksOf } from '#lib/domain/events';
 import {
   allNodes,
   FINDING_QUERY,
@@ -13,6 +13,7 @@ import {
   type VariablesOf,
 } from '#lib/domain/graphql';
 import type { ApiClient } from './api-client.js';
+import { ApiError } from './api-error.js';
 import { unknownId } from './unknown-id.js';
 
 const TRIAGED_AT_ONCE = 100;
@@ -33,7 +34,7 @@ export async function readFindings(api: ApiClient, filter: FindingFilter = {}): 
 export async function readFinding(api: ApiClient, fingerprint: string): Promise<FindingDetail> {
   const { finding } = await api.query(FINDING_QUERY, { fingerprint, first: OCCURRENCES_LISTED });
   if (finding) return finding;
-  throw new ProbativeError('NOT_FOUND', `There is no finding "${fingerprint}". \`probative findings\` lists them.`);
+  throw new ApiError('NOT_FOUND', `There is no finding "${fingerprint}". \`probative findings\` lists them.`);
 }
 
 export async function readFunnel(api: ApiClient, filter: FindingFilter = {}): Promise<FunnelData> {

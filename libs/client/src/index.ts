@@ -1,4 +1,4 @@
-export { ProbativeError, type Receipt } from '#lib/domain/events';
+export type { Receipt } from '#lib/domain/events';
 export { gql, type ResultOf, type VariablesOf } from '#lib/domain/graphql';
 export * from './api-client.js';
 export { ApiError } from './api-error.js';

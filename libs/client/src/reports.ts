@@ -1,4 +1,4 @@
-import { compareNaturally, compareText, ProbativeError } from '#lib/domain/events';
+import { compareNaturally, compareText } from '#lib/domain/events';
 import {
   allNodes,
   CAMPAIGN_BRIEF,
@@ -11,6 +11,7 @@ import {
   type ReportData,
 } from '#lib/domain/graphql';
 import type { ApiClient } from './api-client.js';
+import { ApiError } from './api-error.js';
 import { unknownId } from './unknown-id.js';
 
 export interface ReportRequest {
@@ -31,7 +32,7 @@ async function kindOf(api: ApiClient, { id, kind }: ReportRequest): Promise<'rel
   const found = await api.query(KINDS, { id });
   const [only, other] = (['release', 'campaign'] as const).filter((name) => found[name] && (kind ?? name) === name);
   if (!only) throw await unknownId(api, kind ?? 'release or campaign', id);
-  if (other) throw new ProbativeError('BAD_INPUT', `"${id}" is a release and a campaign. Use --release or --campaign.`);
+  if (other) throw new ApiError('BAD_INPUT', `"${id}" is a release and a campaign. Use --release or --campaign.`);
   return only;
 }
 
@@ -59,5 +60,5 @@ export async function readReport(api: ApiClient, request: ReportRequest): Promis
     const { campaign } = await api.query(CAMPAIGN_QUERY, { id, asOf });
     if (campaign) return { lag, campaign: { asOf: time, ...campaign } };
   }
-  throw new ProbativeError('NOT_FOUND', `${id} had no evidence yet at ${time}.`);
+  throw new ApiError('NOT_FOUND', `${id} had no evidence yet at ${time}.`);
 }

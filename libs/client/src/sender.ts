@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { addReceipts, chunksOf, EMPTY_RECEIPT, isObject, type Receipt } from '#lib/domain/events';
 import type { ApiClient } from './api-client.js';
-import { ApiError, patiently, type Patience } from './api-error.js';
+import { ApiError, type Patience } from './api-error.js';
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -69,7 +69,7 @@ export class Sender {
   /** Tells the server how many records there are, so that it misses those that never come, and then flushes. */
   async close(): Promise<Receipt> {
     const headers = { sender: this.id, 'sent-up-to': String(this.next - 1) };
-    if (this.next > 1) await patiently(() => this.api.addEvidence('', {}, headers), this.options);
+    if (this.next > 1) await this.api.patiently((api) => api.addEvidence('', {}, headers), this.options);
     return this.flush();
   }
 
@@ -94,8 +94,9 @@ export class Sender {
   private async sendBatch(): Promise<void> {
     const [batch = []] = chunksOf(this.queue.slice(0, this.batchSize), BATCH_BYTES, (json) => Buffer.byteLength(json));
     const headers = { sender: this.id, sequence: String(this.firstNumber) };
-    const send = (): Promise<Receipt> => this.api.addEvidence(`[${batch.join(',')}]`, this.options.parameters, headers);
-    const receipt = await patiently(send, this.options);
+    const send = (api: ApiClient): Promise<Receipt> =>
+      api.addEvidence(`[${batch.join(',')}]`, this.options.parameters, headers);
+    const receipt = await this.api.patiently(send, this.options);
     const problems = receipt.problems.map((problem) => ({
       ...problem,
       index: this.firstNumber + (problem.index ?? 0),

@@ -49,10 +49,8 @@ async function replayOne(api: ApiClient, id: string, { policyVersion }: Options)
   throw new ProbativeError('NOT_FOUND', `There is no session "${id}" to replay. Query "sessions" to list them.`);
 }
 
-async function* replayMany(api: ApiClient, options: Options): AsyncGenerator<ReplayWithProblems> {
-  const variables = { filter: filterOf(options), policyVersion: options.policyVersion };
-  for await (const page of api.pages(MANY, variables)) yield* page.nodes;
-}
+const replayMany = (api: ApiClient, options: Options): AsyncGenerator<ReplayWithProblems> =>
+  api.nodes(MANY, { filter: filterOf(options), policyVersion: options.policyVersion });
 
 async function run(id: string | undefined, options: Options, command: CliCommand): Promise<void> {
   if ([id !== undefined, filterOf(options) !== null, options.all].filter(Boolean).length !== 1) {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ProbativeError, unknownId, type ApiClient } from '#lib/client';
+import { unknownId, type ApiClient } from '#lib/client';
 import { DOUBT_CODES, SUBSTRATE_VALUES, type GateConditions } from '#lib/domain/campaigns';
-import { countOf } from '#lib/domain/events';
+import { countOf, ProbativeError } from '#lib/domain/events';
 import { GATE_QUERY, LAG_QUERY, type GateDecision } from '#lib/domain/graphql';
 import { progress } from '../output.js';
 
