@@ -86,3 +86,21 @@ test('earlier checks that are sent again, and so do not apply, fail the command'
   expect(await server.cli('profiles', 'register', strict)).toMatchObject(refused);
   expect(await server.cli('import', strict, lax)).toMatchObject({ code: 0 });
 });
+
+test('a run that writes the same file as an earlier one is not silently outranked by the run in between', async () => {
+  const [failing, passing] = [0, 1].map((score) => {
+    const path = join(server.store.folder, `run-${score}.csv`);
+    writeFileSync(path, `task,score\nrerun,${score}\n`);
+    return path;
+  });
+  const imported = (...args) => server.cli('import', '--release', 'rerun', ...args);
+  for (const path of [failing, failing, passing, passing]) expect(await imported(path)).toMatchObject({ code: 0 });
+  expect(await imported(failing)).toMatchObject({ code: 1, stdout: expect.stringContaining('its own --evaluation') });
+  const { text } = await server.post('/v1/evidence?wait=true&release=rerun', 'task,score\nrerun,0\n');
+  expect(JSON.parse(text)).toMatchObject({
+    accepted: 0,
+    outranked: [{ message: expect.stringContaining('NOT apply') }],
+  });
+  expect(await imported(failing, passing)).toMatchObject({ code: 0 });
+  expect(await imported(failing, '--evaluation', 'third')).toMatchObject({ code: 0 });
+});

@@ -1,9 +1,9 @@
 import { sumBy } from 'es-toolkit';
 import type { ApiClient, Receipt } from '#lib/client';
 import { countOf, groupBy, ProbativeError, type ReceiptProblem } from '#lib/domain/events';
+import { describeOutranked } from '#lib/domain/pages';
 import { findFiles, type SkippedFile, type TrialOptions } from '#lib/write/intake';
 import { warn } from './output.js';
-import { overriddenProfiles } from './profile-files.js';
 import { sendFiles, type SendOptions } from './send-files.js';
 
 const LISTED_FOR_EACH_REASON = 5;
@@ -12,8 +12,6 @@ export interface Imported extends Receipt {
   files: number;
   unreadable: SkippedFile[];
   skipped: SkippedFile[];
-  /** A line for each profile that was sent and does not apply. */
-  overridden?: string[];
 }
 
 /** Finds the evidence at or under some paths before any store is opened. What it returns sends them. */
@@ -32,24 +30,18 @@ export async function prepareImport(
   const read = sumBy(files, ({ tables, samples = [] }) => (tables?.conversations ? 2 : 1 + samples.length));
   return async (api) => {
     const { unreadable, ...receipt } = await sendFiles(api, files, options);
-    const overridden = receipt.duplicates ? await overriddenProfiles(api, files) : [];
-    return {
-      files: read,
-      ...receipt,
-      unreadable: [...unreadable, ...unusable],
-      skipped,
-      ...(overridden.length > 0 && { overridden }),
-    };
+    return { files: read, ...receipt, unreadable: [...unreadable, ...unusable], skipped };
   };
 }
 
 /** A line for each thing that was not stored as evidence, or has no effect. */
-export function describeFaults({ problems, rejected, conflicts, unreadable, overridden = [] }: Imported): string[] {
+export function describeFaults(imported: Imported): string[] {
+  const { problems, rejected, conflicts, unreadable } = imported;
   const unlisted = rejected + (conflicts ?? 0) - problems.length;
   return [
     ...unreadable.map(({ path, reason }) => `${path}: could not be read: ${reason}`),
     ...problems.map(describeProblem),
-    ...overridden,
+    ...describeOutranked(imported),
     ...(unlisted > 0
       ? [`${countOf(unlisted, 'more problem')}: query "rejections" and "conflicts" to see them all.`]
       : []),

@@ -20,6 +20,7 @@ import {
 import { EventLog } from '#lib/write/ledger';
 import { Projector } from '#lib/read/projections';
 import { ActivePolicy } from '#lib/write/decisions';
+import { OutrankedDuplicates } from './outranked-duplicates.js';
 
 const waitSchema = z.object({ wait: z.stringbool().default(false), policy: nameSchema.optional() });
 export const importQuerySchema = waitSchema.extend({ policyVersion: nameSchema.optional() });
@@ -56,6 +57,7 @@ export class EvidenceController {
     private readonly log: EventLog,
     private readonly policy: ActivePolicy,
     private readonly projector: Projector,
+    private readonly outranked: OutrankedDuplicates,
   ) {}
 
   @Post('evidence')
@@ -137,9 +139,10 @@ export class EvidenceController {
         await this.parties.assertMaySend(caller, drafts);
         const envelopes = admit(drafts, caller.name);
         const before = await receipt;
-        receipt = this.log
-          .append(envelopes, { wait })
-          .then((outcomes) => addReceipts(before, receiptOf(envelopes, outcomes)));
+        receipt = this.log.append(envelopes, { wait }).then(async (outcomes) => {
+          const outranked = await this.outranked.among(envelopes, outcomes);
+          return addReceipts(before, { ...receiptOf(envelopes, outcomes), outranked });
+        });
         // A failure surfaces at the next await. This only keeps it from counting as unhandled until then.
         receipt.catch(() => undefined);
       }

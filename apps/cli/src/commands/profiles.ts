@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { readProfiles, type ApiClient } from '#lib/client';
+import { profileDigest, profileSchema } from '#lib/domain/campaigns';
 import { ProbativeError } from '#lib/domain/events';
 import { rulesOf, table } from '#lib/domain/pages';
+import { checkFiles, type FileProblem } from '#lib/write/intake';
 import type { CliCommand } from '../command.js';
 import { printChecked } from '../checked-files.js';
 import { EXIT, print } from '../output.js';
-import { checkProfiles, type CheckedProfile } from '../profile-files.js';
 import { sendFiles } from '../send-files.js';
 import { withStore } from '../with-store.js';
 
@@ -34,6 +35,24 @@ export function addProfiles(program: CliCommand): void {
     .argument('[release]', 'only those of this release')
     .examples('profiles list', 'profiles list synthetic-v1 --json')
     .action(listProfiles);
+}
+
+interface CheckedProfile {
+  file: string;
+  release: string;
+  revision: number;
+  digest: string;
+}
+
+async function checkProfiles(files: string[]): Promise<{ profiles: CheckedProfile[]; problems: FileProblem[] }> {
+  const { valid, problems } = await checkFiles(files, profileSchema, 'profile');
+  const profiles = valid.map(({ file, value }) => ({
+    file,
+    release: value.release,
+    revision: value.revision,
+    digest: profileDigest(value),
+  }));
+  return { profiles, problems };
 }
 
 const describeProfile = ({ release, revision, digest }: CheckedProfile): string =>

@@ -23,6 +23,13 @@ export const callCountsSchema = z.object({
 });
 export type CallCounts = z.infer<typeof callCountsSchema>;
 
+const outrankedSchema = z.object({
+  file: z.string().optional(),
+  by: z.string().describe("The evaluation's id, or the profile's digest, that counts instead."),
+  message: z.string(),
+});
+export type Outranked = z.infer<typeof outrankedSchema>;
+
 export const receiptSchema = z.object({
   accepted: count,
   duplicates: count,
@@ -31,6 +38,10 @@ export const receiptSchema = z.object({
   problems: z.array(problemSchema).describe(`The first ${MAX_PROBLEMS}. All are kept in the ledger.`),
   evaluations: z.array(z.string()).optional().describe('Those that the records are about, if any.'),
   finishedCalls: callCountsSchema.optional().describe('Of the valid ones, if there are any.'),
+  outranked: z
+    .array(outrankedSchema)
+    .optional()
+    .describe('Duplicates that their sender may take for the last word, which they are not.'),
 });
 
 export type Receipt = z.infer<typeof receiptSchema>;
@@ -46,7 +57,15 @@ export function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<R
   return parts.length > 0 ? { finishedCalls: mapValues(callCountsSchema.shape, total) } : {};
 }
 
+/** Whoever sends both evaluations again is only repeating an import. */
+function namingOutranked(all: Outranked[], sent: string[] = []): Pick<Receipt, 'outranked'> {
+  const evaluations = new Set(sent);
+  const outranked = all.filter(({ by }) => !evaluations.has(by));
+  return outranked.length > 0 ? { outranked } : {};
+}
+
 export function addReceipts(a: Receipt, b: Receipt): Receipt {
+  const evaluations = [...(a.evaluations ?? []), ...(b.evaluations ?? [])];
   const add = (x: number | null, y: number | null): number | null => (x === null || y === null ? null : x + y);
   return {
     accepted: add(a.accepted, b.accepted),
@@ -54,7 +73,8 @@ export function addReceipts(a: Receipt, b: Receipt): Receipt {
     conflicts: add(a.conflicts, b.conflicts),
     rejected: a.rejected + b.rejected,
     problems: [...a.problems, ...b.problems].slice(0, MAX_PROBLEMS),
-    ...namingEvaluations([...(a.evaluations ?? []), ...(b.evaluations ?? [])]),
+    ...namingEvaluations(evaluations),
+    ...namingOutranked([...(a.outranked ?? []), ...(b.outranked ?? [])], evaluations),
     ...countingCalls([a, b].flatMap(({ finishedCalls }) => finishedCalls ?? [])),
   };
 }

@@ -3,6 +3,7 @@ export { EVALUATION_DOUBTS, newerDoubts, ownDoubts, type EvaluationDoubt } from 
 export * from './checks/folded-evidence.js';
 export * from './checks/judge.js';
 export { CHECK_VALUES, type CheckValue, type Judgement } from './checks/judgement.js';
+export * from './checks/outranked.js';
 export * from './checks/release.js';
 export { caveatsOn, generalCaveat, TRIAL_CAVEATS, type Caveat as TrialCaveat } from './evaluation/caveats.js';
 export type { DeclaredFigure } from './evaluation/declared.js';

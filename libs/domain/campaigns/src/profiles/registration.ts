@@ -10,6 +10,7 @@ import {
   type DocumentReader,
   type Draft,
   type LedgerEvent,
+  type Outranked,
 } from '#lib/domain/events';
 import { PROFILE, releaseStream } from '../streams.js';
 import { defaultProfile } from './built-in.js';
@@ -67,4 +68,13 @@ export function registeredProfiles(events: LedgerEvent[]): AppliedProfile[] {
 export function appliedProfile(release: string, events: LedgerEvent[]): AppliedProfile {
   const rules = defaultProfile(release);
   return registeredProfiles(events)[0] ?? { rules, digest: profileDigest(rules), eventId: null };
+}
+
+/** A profile that is sent again is a duplicate, so it does not take over from a later one of its revision. */
+export function outrankedProfile(digest: string, profiles: AppliedProfile[]): Outranked | null {
+  const [applied, own] = [profiles[0], profiles.find((each) => each.digest === digest)];
+  if (!own || own === applied || own.rules.revision !== applied?.rules.revision) return null;
+  const { release, revision } = own.rules;
+  const message = `does NOT apply: ${release} has another profile of revision ${revision}. Set a higher \`revision\`.`;
+  return { by: applied.digest, message };
 }

@@ -5,7 +5,7 @@ import { Named } from '../frame/links.js';
 import { sourceOf } from '../ledger/event-page.js';
 import { Facts, Notice, Section } from '../parts/layout.js';
 import { Table } from '../parts/table.js';
-import { describeCalls, describeReceipt } from '../text/receipt.js';
+import { describeCalls, describeOutranked, describeReceipt } from '../text/receipt.js';
 import { joined } from '../trials/shared.js';
 import { HowToImport } from './import-page.js';
 
@@ -35,13 +35,13 @@ function Problems({ problems, rejected, conflicts }: Receipt): VNode | null {
 
 /** `stopped` says why an upload was not read to its end. */
 export function receiptPage(receipt: Receipt, stopped?: string): PageContent {
-  const { evaluations = [], finishedCalls, rejected, conflicts } = receipt;
-  const tone = stopped !== undefined || rejected + (conflicts ?? 0) > 0 ? 'bad' : 'good';
+  const { evaluations = [], finishedCalls, rejected, conflicts, outranked } = receipt;
+  const tone = stopped !== undefined || outranked || rejected + (conflicts ?? 0) > 0 ? 'bad' : 'good';
   const body = (
     <>
       <Notice tone={tone} title={`${describeReceipt(receipt)}.`}>
         {stopped !== undefined && <p>{stopped}</p>}
-        {describeCalls(receipt).map((line) => (
+        {[...describeOutranked(receipt), ...describeCalls(receipt)].map((line) => (
           <p>{line}</p>
         ))}
         {finishedCalls && finishedCalls.notFullyRead > 0 && (

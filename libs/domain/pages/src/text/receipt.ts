@@ -15,6 +15,9 @@ export function describeCalls({ finishedCalls: counts }: Receipt): string[] {
   return [`${countOf(counts.calls, 'finished call')}${lines.length > 0 ? ':' : '.'}`, ...lines];
 }
 
+export const describeOutranked = ({ outranked = [] }: Receipt): string[] =>
+  outranked.map(({ file = 'The upload', message }) => `${file}: ${message}`);
+
 export function describeReceipt({ accepted, duplicates, conflicts, rejected }: Receipt): string {
   if (accepted === null || duplicates === null || conflicts === null) {
     return `${rejected} rejected; the rest is durable, and not counted because it is not yet recorded`;
