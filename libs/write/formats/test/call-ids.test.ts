@@ -8,6 +8,7 @@ test.each([
   'Call ID\na1\nb2\n',
   'Carrier log, May 2026\n\nid,From,CallSid\n1,"x, y",a1\n,,\n2,z,b2\n',
   'sep=;\n"To";"Contact ID"\n1;a1\n"To";"Contact ID"\n2;b2\n',
+  'Interaction ID,Queue\na1,x\nb2,y\n',
   'Sid\tDuration\na1\t5\nb2\t6\n',
   '["a1", "b2"]',
   '```\na1\nb2\n```\n',

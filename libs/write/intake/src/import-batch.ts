@@ -6,14 +6,18 @@ import { draftBatches, type BatchLimits } from './draft-batches.js';
 import { callOptionsSchema, fileNameSchema, trialNamesSchema } from './hints.js';
 
 /** Decoding and encoding again takes less than half as long as a regular expression. */
-const isBase64 = (text: string): boolean => Buffer.from(text, 'base64').toString('base64') === text;
+const base64Schema = z.string().transform((text, context) => {
+  const bytes = Buffer.from(text, 'base64');
+  if (bytes.toString('base64') !== text) context.addIssue('must be base64');
+  return bytes;
+});
 
 const recordSchema = z.object({
   framing: z.enum(FRAMINGS),
   line: z.int().min(1),
   index: z.int().min(0).optional(),
   log: nameSchema.optional(),
-  data: z.string().refine(isBase64, 'must be base64'),
+  data: base64Schema,
   oversized: z.object({ length: z.int().min(1), sha256: sha256Schema }).optional(),
 });
 
@@ -32,7 +36,7 @@ const fileSchema = z.object({
 export const importBatchSchema = z.compile(
   z.object({ files: z.array(fileSchema), more: z.boolean().optional().describe('Whether another part follows.') }),
 );
-export type ImportBatch = z.infer<typeof importBatchSchema>;
+export type ImportBatch = z.input<typeof importBatchSchema>;
 
 /** A request of `probative import` has at most 16,384 records, of a few values each. */
 const MAX_VALUES = 150_000;
@@ -56,14 +60,11 @@ const BATCH_DRAFTS = 8000;
 
 /** Each record may be rejected once without counting, so that no file on disk is too broken to be kept. */
 export function readImportBatch(
-  { files }: ImportBatch,
+  { files }: z.output<typeof importBatchSchema>,
   limits: BatchLimits,
   policyVersion?: string,
 ): AsyncGenerator<Draft[], void> {
   const maxRejections = (limits.maxRejections ?? Infinity) + sum(files.map(({ records }) => records.length));
-  const sources = files.map(({ records, ...source }) => ({
-    source: { ...source, policyVersion },
-    records: records.map((record) => ({ ...record, data: Buffer.from(record.data, 'base64') })),
-  }));
+  const sources = files.map(({ records, ...source }) => ({ source: { ...source, policyVersion }, records }));
   return draftBatches(sources, { ...limits, maxRejections }, BATCH_DRAFTS);
 }

@@ -33,8 +33,8 @@ async function find(names = ['.'], options = {}) {
 async function send(names = ['.']) {
   const [batches, unreadable] = [[], []];
   const options = { recordBytes: 1024 * 1024, onUnreadable: (file) => unreadable.push(file) };
-  for await (const batch of importBatches((await find(names)).files, options))
-    batches.push(importBatchSchema.parse(batch));
+  for await (const batch of importBatches((await find(names)).files, options)) batches.push(batch);
+  for (const batch of batches) importBatchSchema.parse(batch);
   return { batches, unreadable, parts: batches.flatMap(({ files }) => files) };
 }
 

@@ -13,6 +13,7 @@ test.each([
   Buffer.from(SHEET.replaceAll(',', ';'), 'latin1'),
   Buffer.from(`\uFEFF${SHEET.replaceAll(',', '\t')}`, 'utf16le'),
   '"Calls, May",,\n,,\nCall ID,Role,Message\na,Agent:,Olé\n,user,Yes\nCall ID,Role,Message\nb,bot,Hi',
+  SHEET.replace(HEADER, 'Interaction ID,Participant,Transcript Text\n'),
   'id,Turn,text,speaker,session_id,note\n1,2,Yes,caller,a\n2,1,Hi,agent,b,x\n3,1,Olé,agent,a',
 ])('one sheet is read however it is saved: %#', async (body) => {
   const { turns, faults } = await read(body);
