@@ -343,7 +343,7 @@ describe('LiveKit', () => {
     ]);
   });
 
-  test('events are read only without a history, and a history alone gets an id from its content', () => {
+  test('events are read only without a history, and a history alone gets an id that no guess at its text could confirm', () => {
     const events = [
       { type: 'user_input_transcribed', transcript: 'x' },
       ...spoken.map((item) => ({ type: 'conversation_item_added', item })),
@@ -352,5 +352,8 @@ describe('LiveKit', () => {
     expect(said(read({ ...sample, events, chat_history: undefined }))).toEqual(said(after()));
     const ids = [spoken, structuredClone(spoken), spoken.slice(1)].map((items) => read({ items }).id);
     expect([ids[0] === ids[1], ids[0] === ids[2]]).toEqual([true, false]);
+    const idOf = (id, text) => read({ items: [{ id, type: 'message', role: 'user', content: [text] }] }).id;
+    expect(idOf('item_1', 'yes')).toBe(idOf('item_1', 'no.'));
+    expect(idOf('item_1', 'yes')).not.toBe(idOf('item_2', 'yes'));
   });
 });

@@ -79,7 +79,10 @@ function standInOf({ type, facts = {} }: LedgerEvent): Omit<Remains, 'eventId'> 
   return { details: { about: typeof facts.actor === 'string' ? { actor: facts.actor } : {} } };
 }
 
-/** A session from stand-ins for its withheld events, right only in its share of the rates. Null if a leaf does not say enough. */
+/**
+ * A session from stand-ins for its withheld events, right only in its share of the rates and in its reviews.
+ * Null if a leaf does not say enough.
+ */
 export function sessionOfLeaves(
   id: string,
   withheld: LedgerEvent[],

@@ -1,6 +1,6 @@
 import { toSnakeCaseKeys } from 'es-toolkit';
 import { z } from 'zod';
-import { contentDigest, isName, isObject, parseTime, timePlus, type JsonObject } from '#lib/domain/events';
+import { sha256Hex, isName, isObject, parseTime, timePlus, type JsonObject } from '#lib/domain/events';
 import type { FinishedCall } from '../reading/call.js';
 import { conversationOf, isTransferTool, tellsOfFailure, type Entry } from './conversation.js';
 import { unnamedSession } from '../reading/unnamed.js';
@@ -81,12 +81,12 @@ function firstAgentOf(items: JsonObject[]): string | undefined {
   return [handoff?.old_agent_id, handoff?.new_agent_id].find(isName);
 }
 
-/** A history alone has no id. Its content gives one, if its items' random ids keep that from confirming a guess. */
+/** A history alone has no id. Its items' ids give one. Their text must not, or the id would confirm a guess at it. */
 function idOf(value: JsonObject): unknown {
   if (value.job_id != null) return value.job_id;
   const history = value.items ?? value.chat_history ?? value;
-  const text = JSON.stringify(history);
-  return text.includes('"id":"') ? `livekit-${contentDigest(Buffer.from(text)).slice(0, 20)}` : unnamedSession(history);
+  const [ids, outline] = [JSON.stringify(history).match(/"id":"[^"]*"/g), unnamedSession(history)];
+  return ids ? `livekit-${sha256Hex(outline + ids.join()).slice(0, 20)}` : outline;
 }
 
 const history = inside('items', z.array(item));
