@@ -10,6 +10,7 @@ import { projectionCursors } from './0008-projection-cursors.js';
 import { vault } from './0009-vault.js';
 import { restores } from './0010-restores.js';
 import { newestFirst } from './0011-newest-first.js';
+import { unfinishedWork } from './0012-unfinished-work.js';
 
 /** Applied in the order of their names. A released one never changes. Read models have none: they are rebuilt. */
 export const migrations: Record<string, Migration> = {
@@ -24,4 +25,5 @@ export const migrations: Record<string, Migration> = {
   '0009-vault': vault,
   '0010-restores': restores,
   '0011-newest-first': newestFirst,
+  '0012-unfinished-work': unfinishedWork,
 };

@@ -23,6 +23,8 @@ import { createStore, MODE, openStore } from '../support/store.js';
 /** A cluster is given the topic alone, and fills its database from that. */
 const FROM_TOPIC = MODE === 'cluster';
 
+const SPOKEN = 'I am calling for Example Clinic';
+
 async function withDatabase(store, work) {
   const { db, close } = await openStore(store);
   return work(db).finally(close);
@@ -153,12 +155,23 @@ describe.each(releases)(`the ${FROM_TOPIC ? 'topic' : 'database'} of $version`, 
   if (MODE === 'embedded' && !release.masterKey) {
     test('is sealed in place, with the same roots and answers', async () => {
       const before = await ledgerState(server);
-      const liesInTheFolder = () => storedBytes(store).includes('I am calling for Example Clinic');
+      const liesInTheFolder = () => storedBytes(store).includes(SPOKEN);
       expect(liesInTheFolder()).toBe(true);
       expect(JSON.parse((await cli(['seal', '--json'])).stdout).events).toBeGreaterThan(0);
       expect(liesInTheFolder()).toBe(false);
       expect(await ledgerState(server)).toEqual(before);
       expect(await changedAnswers()).toEqual([]);
+    });
+
+    test('keeps nothing in its folder of calls that are erased before any sealing', async () => {
+      const other = await createStore();
+      await restore(release, other);
+      const { calls } = JSON.parse((await runCli(['calls', '--json'], other)).stdout);
+      const sessions = calls.flatMap(({ id }) => ['--session', id]);
+      expect(storedBytes(other).includes(SPOKEN)).toBe(true);
+      expect(await runCli(['erase', ...sessions, '--reason', 'Asked'], other)).toMatchObject({ code: 0 });
+      expect(storedBytes(other).includes(SPOKEN)).toBe(false);
+      await other.remove();
     });
   }
 

@@ -11,7 +11,7 @@ import { countOf, DAY_MS, messageOf } from '#lib/domain/events';
 import { Config } from '#lib/platform/config';
 import { Projector } from '#lib/read/projections';
 import { PrivacyStore } from '#lib/read/queries';
-import { Eraser, Vault } from '#lib/write/privacy';
+import { Eraser, holdsUnsealed, Vault } from '#lib/write/privacy';
 
 const ROUND_MS = 60_000;
 const RETENTION_ROUND_MS = 3_600_000;
@@ -65,6 +65,8 @@ class ErasureWorker implements OnApplicationBootstrap, OnModuleDestroy {
       await this.eraser.expireSessions(ids, cutoff, reason);
     }
     while (!this.stopping.signal.aborted && (await this.eraser.expireRejections(cutoff, reason)));
+    if (this.vault?.topic && (await holdsUnsealed(this.vault.db)))
+      new Logger().warn('Retention cannot erase the speech that the topic holds in the clear. Run `probative seal`.');
     this.expiredAt = Date.now();
   }
 }

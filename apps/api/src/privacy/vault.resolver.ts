@@ -2,9 +2,8 @@ import { Optional } from '@nestjs/common';
 import { Mutation, Resolver } from '@nestjs/graphql';
 import { ProbativeError } from '#lib/domain/events';
 import type { Principal } from '#lib/platform/access';
-import { Config } from '#lib/platform/config';
 import { Caller, Needs } from '#lib/platform/http';
-import { EventLog, scrubFiles } from '#lib/write/ledger';
+import { EventLog } from '#lib/write/ledger';
 import { requireVault, rotateMasterKey, sealStored, Vault, type Rotation } from '#lib/write/privacy';
 import { Long } from '../graphql/scalars.js';
 import { RotationType } from './privacy.types.js';
@@ -12,7 +11,6 @@ import { RotationType } from './privacy.types.js';
 @Resolver()
 export class VaultResolver {
   constructor(
-    private readonly config: Config,
     private readonly log: EventLog,
     @Optional() private readonly vault?: Vault,
   ) {}
@@ -38,8 +36,6 @@ export class VaultResolver {
         'CONFLICT',
         'A cluster is sealed into a new topic, with its services stopped. See docs/privacy.md#seal-an-earlier-store.',
       );
-    const events = await sealStored(vault);
-    if (this.config.mode === 'embedded') await scrubFiles(vault.db);
-    return events;
+    return sealStored(vault);
   }
 }

@@ -58,6 +58,6 @@ export async function joinTopic(db: Database, broker: Broker, config: Config): P
   if (state.settings['retention.bytes'] === '-1') await broker.changeSettings(topic, VERSION_FENCE);
 
   const shards = await ensureShards(db, state.partitions.length);
-  await bindToTopic(db, topic);
+  await bindToTopic(db, topic, state.partitions);
   return shards;
 }

@@ -14,6 +14,11 @@ export interface FeedPosition {
   nextOffset: number;
 }
 
+interface PartitionEnd {
+  partition: number;
+  high: number;
+}
+
 /** Another projector has recorded this shard since its offset was read. */
 export class StaleOffset extends Error {}
 
@@ -26,7 +31,7 @@ export function feedPositions(db: Database): Promise<FeedPosition[]> {
 }
 
 /** How many records of these partitions the database has yet to record. */
-export async function unrecordedCount(db: Database, ends: { partition: number; high: number }[]): Promise<number> {
+export async function unrecordedCount(db: Database, ends: PartitionEnd[]): Promise<number> {
   const positions = await feedPositions(db);
   return sumBy(ends, ({ partition, high }) => Math.max(0, high - (positions[partition]?.nextOffset ?? 0)));
 }
@@ -41,26 +46,27 @@ export function assertFedBy(stored: string | null, writer: string | null): void 
   throw new ProbativeError('MISCONFIGURED', reason);
 }
 
-/** Ties an empty database to its topic. */
-export async function bindToTopic(db: Database, topic: string): Promise<void> {
+/** Ties an empty database to its topic. It is being refilled until it has recorded what that holds now. */
+export async function bindToTopic(db: Database, topic: string, ends: PartitionEnd[] = []): Promise<void> {
   if ((await feedPositions(db)).every((position) => position.topic === topic)) return;
   await db.transaction().execute(async (tx) => {
     await sql`lock table ledger_shards in exclusive mode`.execute(tx);
     const used = (await feedPositions(tx)).find((position) => position.topic !== null || position.size > 0);
-    if (used) assertFedBy(used.topic, topic);
+    if (used) {
+      assertFedBy(used.topic, topic);
+      return;
+    }
     await tx.updateTable('ledger_shards').set({ topic }).execute();
+    for (const { partition, high } of ends)
+      await tx.updateTable('ledger_shards').set({ refill_to: high }).where('shard', '=', partition).execute();
   });
 }
 
 /** Ends the writes to a ledger that is being moved: it waits for those under way, and later ones are refused. */
-export async function handOverToTopic(
-  db: Database,
-  topic: string,
-  filled: { partition: number; high: number }[] = [],
-): Promise<void> {
+export async function handOverToTopic(db: Database, topic: string, filled: PartitionEnd[] = []): Promise<void> {
   await db.transaction().execute(async (tx) => {
     await sql`lock table ledger_shards in exclusive mode`.execute(tx);
-    await tx.updateTable('ledger_shards').set({ topic, next_offset: 0 }).execute();
+    await tx.updateTable('ledger_shards').set({ topic, next_offset: 0, refill_to: 0 }).execute();
     for (const { partition, high } of filled)
       await tx.updateTable('ledger_shards').set({ next_offset: high }).where('shard', '=', partition).execute();
   });

@@ -11,6 +11,21 @@ test('no nonce is used twice, though they are drawn many at a time', () => {
 
 test('a digest rests on the second half of the key, and never changes', () => {
   const secret = Buffer.concat([randomBytes(32), Buffer.alloc(32, 1)]);
-  expect(new DataKey('id', secret).digest('r1')).toBe('7d3aec76f82fd97091b5028f24e4e498');
-  expect(new DataKey().digest('r1')).not.toBe(new DataKey().digest('r1'));
+  expect(new DataKey('id', secret).digest('identity', 'r1')).toBe('2e066a56075ea6d7146fc093f62430aa');
+  expect(new DataKey().digest('identity', 'r1')).not.toBe(new DataKey().digest('identity', 'r1'));
+});
+
+test('sealed events do not show that they say the same, nor confirm a guess that was sent as an id', () => {
+  const key = new DataKey();
+  const sealed = (identity) =>
+    key.seal({
+      id: 'id',
+      salt: randomBytes(16),
+      identity,
+      details: { sameness: 'said', link: 'said' },
+      data: Buffer.alloc(0),
+    });
+  const [first, again, second, guess] = ['r1', 'r1', 'r2', 'said'].map(sealed);
+  expect(again.details.sameness).toBe(first.details.sameness);
+  expect(new Set([first.details.sameness, second.details.sameness, first.details.link, guess.identity]).size).toBe(4);
 });

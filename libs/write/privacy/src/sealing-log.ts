@@ -49,7 +49,7 @@ export class SealingLog extends ForwardingLog {
     const sealed = kept.map((envelope) => {
       const key = keyOf.get(envelope);
       if (typeof key !== 'object') return envelope;
-      vault.unused.delete(key);
+      vault.markUsed(key);
       return omit(key.seal(envelope), ['subjectRef']);
     });
     for (const { stream, subjectRef, submitter } of kept) {
@@ -74,7 +74,10 @@ export class SealingLog extends ForwardingLog {
     const [key] = (await this.vault?.keysFor([link])) ?? [];
     if (key === 'erased') throw erasedRefusal(link.stream);
     if (typeof key !== 'object') return { link, isNew: false };
-    return { link: { ...link, identity: key.digest(link.identity) }, isNew: this.vault?.unused.delete(key) === true };
+    return {
+      link: { ...link, identity: key.digest('identity', link.identity) },
+      isNew: this.vault?.markUsed(key) === true,
+    };
   }
 
   /** Other replicas may have been given a master key since this one started. Kafka takes events while the database is away. */

@@ -21,14 +21,17 @@ export interface Copy {
 export interface Progress {
   head: Cursor;
   copies: Copy[];
+  /** The ledger lacks part of what its topic held when it began. */
+  isRefilling: boolean;
 }
 
 /** One statement, so that no copy can seem to be ahead of the ledger. */
 export async function readProgress(db: Database): Promise<Progress> {
   const { rows } = await sql<Progress>`
     select (select coalesce(json_agg(size order by shard), '[]') from ledger_shards) as head,
-      (select coalesce(json_agg(c), '[]') from projection_cursors c) as copies`.execute(db);
-  return rows[0] ?? { head: [], copies: [] };
+      (select coalesce(json_agg(c), '[]') from projection_cursors c) as copies,
+      exists (select from ledger_shards where next_offset < refill_to) as "isRefilling"`.execute(db);
+  return rows[0] ?? { head: [], copies: [], isRefilling: false };
 }
 
 /** The head, less those events of one stream that end its shard and are not yet projected. */

@@ -61,6 +61,10 @@ export class Projector {
   private async reached(goalOf: (first: Progress) => Cursor | Promise<Cursor>, timeoutMs: number): Promise<void> {
     let target: Cursor | undefined;
     for await (const { progress, waitedMs } of this.watch()) {
+      if (progress.isRefilling) {
+        if (waitedMs < timeoutMs) continue;
+        throw new ProbativeError('BEHIND', 'The database is being refilled from Kafka. Try again later.');
+      }
       const goal = (target ??= await goalOf(progress));
       const behind = this.projections
         .map((projection) => ({ name: projection.name, ...copiesOf(progress, projection) }))

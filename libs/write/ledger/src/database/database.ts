@@ -34,6 +34,8 @@ export interface LedgerTables {
     frontier: Generated<Buffer>;
     topic: string | null;
     next_offset: Generated<number>;
+    /** Where its partition ended when the database was tied to the topic. */
+    refill_to: Generated<number>;
   };
   ledger_events: EventRow;
   ledger_nodes: { shard: number; level: number; index: number; hash: Buffer };

@@ -4,6 +4,8 @@ import { decrypt, encrypt, KEY_BYTES } from './cipher.js';
 
 type Content = Pick<Envelope, keyof typeof NO_CONTENT>;
 
+type Purpose = 'identity' | 'sameness' | 'link' | 'subject' | 'rejection';
+
 const NO_SALT = Buffer.alloc(SALT_BYTES);
 
 /** One half of its secret encrypts, and the other keys the digests. */
@@ -13,9 +15,12 @@ export class DataKey {
     readonly secret: Buffer = randomBytes(2 * KEY_BYTES),
   ) {}
 
-  /** SHA-3 cannot be length-extended, so a key in front makes it a MAC, as in KMAC. Node's HMAC costs four times as much. */
-  digest(text: string): string {
-    return hash('sha3-256', this.secret.toString('hex', KEY_BYTES) + text).slice(0, 32);
+  /**
+   * SHA-3 cannot be length-extended, so a key in front makes it a MAC, as in KMAC. Node's HMAC costs four times as much.
+   * The purpose keeps a sender from choosing an id whose digest would confirm a guess at a turn.
+   */
+  digest(purpose: Purpose, text: string): string {
+    return hash('sha3-256', `${this.secret.toString('hex', KEY_BYTES)}${purpose}\0${text}`).slice(0, 32);
   }
 
   /** What `record` compares is replaced by keyed digests, so it settles the result as it would the original. */
@@ -23,14 +28,16 @@ export class DataKey {
     const { id, salt, identity, details, data } = event;
     const { sameness, follows, link, keepIfStale } = details;
     const content = Buffer.concat([salt, Buffer.from(`${JSON.stringify({ identity, details })}\n`), data]);
+    const sealedIdentity = this.digest('identity', identity);
     return {
       ...event,
-      identity: this.digest(identity),
-      // A chain's first event follows '', under any key.
+      identity: sealedIdentity,
       details: {
-        sameness: this.digest(sameness ?? contentDigest(data)),
-        follows: follows && this.digest(follows),
-        link: link && this.digest(link),
+        // Only copies of one event are compared, so two turns need not show that they say the same.
+        sameness: this.digest('sameness', sealedIdentity + (sameness ?? contentDigest(data))),
+        // A chain's first event follows '', under any key.
+        follows: follows && this.digest('link', follows),
+        link: link && this.digest('link', link),
         keepIfStale,
       },
       salt: NO_SALT,

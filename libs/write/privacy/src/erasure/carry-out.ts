@@ -82,5 +82,6 @@ export async function carryOut(means: Means, order: StoredOrder): Promise<void> 
   await closeRejections(means, order);
   await writeTombstones(means, order);
   means.vault.forget();
+  await means.vault.scrub();
   await recorded(means.log, [privacyDraft(ERASURE_FINISHED, order.id, { order: order.id })], order.submitter);
 }

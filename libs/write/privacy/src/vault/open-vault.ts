@@ -63,5 +63,5 @@ export async function openVault(db: Database, config: Config, topic: KeyTopic | 
   await assertOpens(db, path);
   useMasterKeys(path);
   await destroyErasedKeys(db);
-  return new Vault(db, path, topic);
+  return new Vault(db, path, topic, config.mode === 'embedded');
 }

@@ -57,6 +57,7 @@ export function sealInPlace(db: Database, owners: Owner[], master: string): Prom
       };
     });
     await replaceContents(tx, sealed);
+    await sql`insert into vault.unscrubbed_sealings default values`.execute(tx);
     return sealed.length;
   });
 }

@@ -12,7 +12,7 @@ export async function sealStored(vault: Vault): Promise<number> {
       select stream, type, identity from ledger_events where ${UNSEALED} and stream >= ${from}
       order by stream limit ${EVENTS_AT_ONCE}`.execute(vault.db);
     const last = rows.at(-1);
-    if (!last) return count;
+    if (!last) return vault.scrub().then(() => count);
     count += await vault.sealOwnersOf(rows);
     from = last.stream;
   }

@@ -7,6 +7,7 @@ import {
   GroupCommit,
   isTransient,
   readMasterKeys,
+  scrubFiles,
   unwrapKey,
   uuidArray,
   type ChainLink,
@@ -30,7 +31,7 @@ const REMEMBERED = { max: 10_000, ttl: 60_000 };
 /** Gives writers their data keys. */
 export class Vault {
   /** Keys that this process has made, and has sealed nothing with. */
-  readonly unused = new WeakSet<DataKey>();
+  private readonly unused = new WeakSet<DataKey>();
   private readonly remembered = new LRUCache<string, DataKey>(REMEMBERED);
   private readonly lookUps = new GroupCommit<Owner, KeyState>(
     KEYS_AT_ONCE,
@@ -43,6 +44,7 @@ export class Vault {
     readonly db: Database,
     readonly masterFile: string,
     readonly topic: KeyTopic | null,
+    private readonly isEmbedded: boolean,
   ) {}
 
   /** In order. A key is durable, and on the key topic, before it is given. */
@@ -53,7 +55,7 @@ export class Vault {
   }
 
   async subjectDigest(reference: string): Promise<string> {
-    return (await this.indexKey()).digest(`subject\0${normalSubject(reference)}`);
+    return (await this.indexKey()).digest('subject', normalSubject(reference));
   }
 
   /** Seals all that is stored of these events' owners. Gives the number of events. */
@@ -68,6 +70,20 @@ export class Vault {
     if (!this.topic || ids.size === 0) return;
     const { rows } = await sql`select from vault.data_keys where id = any(${uuidArray([...ids])})`.execute(this.db);
     if (rows.length < ids.size) await fetchKeys(this.db, this.topic);
+  }
+
+  /** True if this process made the key, and has not used it before. */
+  markUsed(key: DataKey): boolean {
+    return this.unused.delete(key);
+  }
+
+  /** Rids an embedded store's files of what was sealed in place since the last time. A server's are out of reach. */
+  async scrub(): Promise<void> {
+    if (!this.isEmbedded) return;
+    const { rows } = await sql<{ id: string }>`select id from vault.unscrubbed_sealings`.execute(this.db);
+    if (rows.length === 0) return;
+    await scrubFiles(this.db);
+    await sql`delete from vault.unscrubbed_sealings where id = any(${uuidArray(idsOf(rows))})`.execute(this.db);
   }
 
   forget(): void {
@@ -87,7 +103,7 @@ export class Vault {
       const { stream } = link;
       if (!index || isOfSession(link)) return { name: stream, stream, eventKey: null };
       const eventKey = identityKey(link);
-      return { name: `rejection/${index.digest(eventKey)}`, stream, eventKey };
+      return { name: `rejection/${index.digest('rejection', eventKey)}`, stream, eventKey };
     });
   }
 
