@@ -9,7 +9,7 @@ export { policySchema } from './policies/schema.js';
 export type * from './reading/call.js';
 export * from './reading/call-turns.js';
 export * from './reading/finished-calls.js';
-export { clockIn, dateOrderIn, secondsIn } from './reading/call-times.js';
+export { clockIn, dateOrderIn, secondsIn, serialDayIn } from './reading/call-times.js';
 export * from './reading/first-reading.js';
 export * from './reading/members.js';
 export { hasIdAndTurns, plainCall, type RowFault } from './reading/plain-call.js';

@@ -22,6 +22,19 @@ export function secondsIn(value: unknown): number | null {
   return seconds <= MAX_OFFSET_SECONDS ? seconds : null;
 }
 
+/** A date that has lost its format in a spreadsheet: days since the end of 1899, for the years 2000 to 2099. */
+export function serialDayIn(value: unknown): number | null {
+  const days = secondsIn(value) ?? 0;
+  return days >= 36_526 && days < 73_051 ? days : null;
+}
+
+function dateTextOf(value: unknown): string {
+  const days = serialDayIn(value);
+  if (days === null) return textOf(value);
+  const time = timePlus('1899-12-30T00:00:00.000Z', Math.round(days * DAY_MS));
+  return Number.isInteger(days) ? time.slice(0, 10) : time;
+}
+
 /** The seconds in 00:01:23, 1:23 or 2:05 PM. */
 export function clockIn(value: unknown): number | null {
   const [, ...parts] = CLOCK.exec(textOf(value)) ?? [];
@@ -39,9 +52,9 @@ export function dateOrderIn(values: unknown[]): DateOrder | undefined {
   return dayFirst === monthFirst ? undefined : dayFirst ? 'dmy' : 'mdy';
 }
 
-/** As `readTime`, with the two-digit years that spreadsheets write, and with the remedy for an ambiguous date. */
+/** As `readTime`, with the short years and serial days that spreadsheets write, and with the remedy for an ambiguous date. */
 export function readCallTime(value: unknown, order: DateOrder | undefined): TimeReading {
-  const reading = readTime(textOf(value).replace(SHORT_YEAR, '20'), order);
+  const reading = readTime(dateTextOf(value).replace(SHORT_YEAR, '20'), order);
   if (reading.time !== null) return reading;
   const remedy = reading.isAmbiguous ? ', or pass --date-order dmy or mdy (?date_order=dmy)' : '';
   return { ...reading, fault: reading.fault + remedy };
@@ -56,7 +69,7 @@ export function startOf(call: JsonObject, order: DateOrder | undefined): { key: 
   const [key, ...others] = given(call, startKeys(call));
   if (key === undefined) return null;
   const day = clockIn(call[key]) === null ? undefined : others.find((other) => /date/i.test(other));
-  return { key, reading: readCallTime(day ? `${textOf(call[day])} ${textOf(call[key])}` : call[key], order) };
+  return { key, reading: readCallTime(day ? `${dateTextOf(call[day])} ${textOf(call[key])}` : call[key], order) };
 }
 
 type Timing = Pick<Utterance, 'at' | 'seconds'> & { clockKey?: string; day?: string; commaKey?: string };
@@ -85,6 +98,16 @@ function timingOf(
   return timing;
 }
 
+/** A column of times may also hold seconds. It holds serial days if all its numbers could be, and lie within one. */
+function withSerialDaysSpelled(turns: [number, JsonObject][]): [number, JsonObject][] {
+  const first = turns[0]?.[1] ?? {};
+  const [key = ''] = given(first, startKeys(first));
+  const day = serialDayIn(first[key]);
+  const isNear = (value: unknown): boolean => isBlank(value) || Math.abs((serialDayIn(value) ?? 0) - (day ?? 0)) < 1;
+  if (day === null || !turns.every(([, turn]) => isNear(turn[key]))) return turns;
+  return turns.map(([place, turn]) => [place, { ...turn, [key]: dateTextOf(turn[key]) }]);
+}
+
 /** When a call began, and each of its turns. `turns` holds those that were spoken, by their places in the list. */
 export function timesOf(
   call: JsonObject,
@@ -95,7 +118,9 @@ export function timesOf(
 ): { startedAt: string | null; timings: Timing[] } {
   const { key = '', reading } = startOf(call, order) ?? {};
   if (reading?.time === null) report([key], reading.fault);
-  const timings = turns.map(([i, turn]) => timingOf(turn, order, (name, message) => report([list, i, name], message)));
+  const timings = withSerialDaysSpelled(turns).map(([i, turn]) =>
+    timingOf(turn, order, (name, message) => report([list, i, name], message)),
+  );
   // 1,204 is taken for a decimal, as in 12,5. After 950 it is more likely a thousand, and would jump to the start.
   for (const [n, { commaKey }] of timings.entries())
     if (commaKey && (timings[n - 1]?.seconds ?? 0) >= 100)

@@ -7,6 +7,7 @@ import {
   flagSchema,
   LABEL_FLAGS,
   secondsIn,
+  serialDayIn,
   squash,
   TURN_NAMES,
   type RowFault,
@@ -53,7 +54,7 @@ function ordered(rows: Row[]): { row: Row; fault?: RowFault }[] {
 function isStart(column: string, values: string[], hasDate: boolean): boolean {
   if (!TURN_NAMES.time.includes(column)) return true;
   const [value, other] = values;
-  const isOffset = secondsIn(value) !== null || (clockIn(value) !== null && !hasDate);
+  const isOffset = (secondsIn(value) !== null && serialDayIn(value) === null) || (clockIn(value) !== null && !hasDate);
   return CALL_NAMES.start.includes(column) && other === undefined && !isOffset;
 }
 
