@@ -12,7 +12,7 @@ const MARKUP = `<img src=x onerror=alert(1)></td>"'&amp;`;
 let browser, server, tab;
 
 beforeAll(async () => {
-  [browser, server] = await Promise.all([launchBrowser(), startServer({ args: ['--demo'] })]);
+  [browser, server] = await Promise.all([launchBrowser(), startServer({ args: ['--demo'], withKeys: true })]);
   const campaign_id = `${MARKUP}/..`;
   const place = { campaign_id, release: MARKUP, scenario_id: MARKUP };
   const receipts = [

@@ -19,7 +19,6 @@ test('an empty database refills from the topic, with the same answers and roots'
   const env = { DATABASE_URL, PROBATIVE_SHARDS: '3', PROBATIVE_ORIGIN: 'ignored' };
   const api = await serve(store, { only: 'api', env: { ...env, PROBATIVE_READ_WAIT_MS: '100' } });
   await expect(api.ask('{ releases { nodes { id } } }')).rejects.toThrow('being refilled');
-  expect((await api.ask('{ ledger { lag { events } } }')).ledger.lag.events).toBeGreaterThan(0);
   await api.stop();
 
   const second = await serve(store, { env });

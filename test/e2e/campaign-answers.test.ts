@@ -32,7 +32,7 @@ async function correct(step) {
 }
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServer({ withKeys: true });
   const stories = fc.sample(story, { seed: 16, numRuns: 12 }).map((steps, i) => steps(`s${i}`));
   for (const step of stories.flat()) {
     if (step.correct) await correct(step);

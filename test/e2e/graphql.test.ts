@@ -12,6 +12,7 @@ import {
   RECEIVER,
   RELEASE,
 } from '../../libs/domain/campaigns/test/builders.js';
+import { untilCaughtUp } from '../support/cluster.js';
 import { startServer } from '../support/server.js';
 
 const PAGE_LIMIT = 200;
@@ -322,6 +323,8 @@ describe('as evidence arrives', () => {
   test('a rebuild changes no answer', async () => {
     const query = `{ ledger { cursor } releases { nodes { id } } runs { nodes { campaignId scenario arm index } }
       campaigns { nodes { id framework transport finished eventCount projectionFailures { message } cells { n } } } }`;
+    // The record of the reads above may still be on its way.
+    await untilCaughtUp(server);
     const before = await ask(query);
     const { rebuildReadModels } = await ask('mutation { rebuildReadModels { projections } }');
     expect(rebuildReadModels.projections).toEqual(expect.arrayContaining(['campaigns', 'sessions']));

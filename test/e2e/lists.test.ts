@@ -17,7 +17,7 @@ const trials = (evaluation, pass) => ({
 let server;
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServer({ withKeys: true });
   // Ten share each time, so that ties are ordered too.
   const nightly = range(1, 121).map((n) =>
     aSummary({

@@ -21,7 +21,7 @@ const SESSION = `query ($id: ID!) {
   again: replay(sessionId: $id) { ${REPLAY} } }`;
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServer({ withKeys: true });
   const stories = fc.sample(story, { seed: 16, numRuns: 20 }).map((steps, i) => ({ id: `call-${10 + i}`, steps }));
   for (let place = 0; stories.some(({ steps }) => place < steps.length); place++) {
     for (const { id, steps } of stories.filter(({ steps }) => place < steps.length)) {

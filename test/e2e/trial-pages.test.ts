@@ -58,7 +58,7 @@ const hostile = (pass) =>
   }));
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServer({ withKeys: true });
   empty = await open('/evaluations');
   const failing = { ...CELL, task: 't29', repeat: 2, status: 'ERRORED', reason: 'Timed out.' };
   const declared = [{ name: 'accuracy', means: 'MEAN', ...CELL, score: 'pass', value: 0.99 }];

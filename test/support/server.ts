@@ -1,8 +1,17 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { runCli, spawnCli } from './cli.js';
+import { sealing } from './speech.js';
 import { createStore } from './store.js';
 
 export const bearer = (credential) => (credential ? { authorization: `Bearer ${credential}` } : {});
+
+/** The signing key and the master key, which only an embedded store makes for itself. */
+async function makeKeys(store) {
+  if (store.mode === 'embedded') return;
+  sealing(store).env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
+  await runCli(['keys', 'rotate'], store);
+}
 
 /** A real `probative serve` process, on the given store or on a new one that `stop` removes. */
 export async function startServer({
@@ -12,8 +21,10 @@ export async function startServer({
   mode = undefined,
   key = undefined,
   command = undefined,
+  withKeys = false,
 } = {}) {
   const store = given ?? (await createStore(mode));
+  if (withKeys) await makeKeys(store);
   const { child, output, finished } = spawnCli(['serve', '--port', '0', '--json', ...args], {
     env: { ...store.env, ...env },
     command,
