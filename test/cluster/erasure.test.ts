@@ -93,7 +93,8 @@ test('a cluster from before sealing is sealed into a new topic, with the same ro
   expect((await clear.cli('erase', '--session', 'call', '--reason', 'Asked')).stderr).toContain('has no master key');
   await clear.stop();
 
-  const mixed = await serve(speech.sealing(store));
+  const mixed = await serve(speech.sealing(store), { env: { PROBATIVE_SPEECH_RETENTION_DAYS: '30' } });
+  await until(() => mixed.output.stderr.includes('Retention cannot erase the speech'));
   expect(await mixed.send(aCall('call', MARKER))).toMatchObject({ accepted: 0, duplicates: 2 });
   await mixed.send(aCall('new', KEPT));
   expect((await mixed.cli('erase', '--session', 'call', '--reason', 'Asked')).stderr).toContain('probative seal');

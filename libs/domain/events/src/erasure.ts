@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { readPayload, type Draft, type Envelope, type LedgerEvent } from './envelope.js';
 import { REJECTION, REJECTIONS_STREAM } from './rejection.js';
 
-/** Recording it destroys the data key that its identity names. Nothing that is sealed with that key is recorded after it. */
+/** Recording it destroys the data key that its identity names. Nothing of its `erasureScope` is recorded after it. */
 export const ERASURE = 'probative.erasure';
 
 const erasureSchema = z.object({
@@ -24,6 +24,13 @@ export interface Erasure extends ErasureRecord {
   submitter: string;
   at: string;
 }
+
+/** A session's stream, and its key, are named with this prefix. */
+export const SESSION_PREFIX = 'session/';
+
+/** An erasure ends a session's stream, whatever key a later event has. Rejections share a stream, so there it ends one key. */
+export const erasureScope = (stream: string, keyId = ''): string =>
+  stream.startsWith(SESSION_PREFIX) ? stream : keyId;
 
 export const erasureLink = (stream: string, keyId: string): Pick<Draft, 'stream' | 'type' | 'identity'> => ({
   stream,

@@ -2,7 +2,7 @@ import { sha256Hex } from '#lib/domain/proofs';
 import { extended } from './collections.js';
 import { contentDigest } from './content-digest.js';
 import type { Draft, Envelope, LedgerEvent } from './envelope.js';
-import { ERASURE } from './erasure.js';
+import { ERASURE, erasureScope } from './erasure.js';
 
 /** What became of one envelope. A conflict that was already stored is reported as a conflict again. */
 export type Outcome =
@@ -22,8 +22,8 @@ export interface PriorState {
   streamLengths: Map<string, number>;
   /** The last event of each chain, by `chainKey`. */
   chainEnds: Map<string, Omit<Content, 'data'>>;
-  /** Of the envelopes' data keys, those whose erasure is recorded. */
-  erasedKeys: Set<string>;
+  /** Those of the envelopes' `erasureScope`s whose erasure is recorded. */
+  erased: Set<string>;
 }
 
 export interface ShardState extends PriorState {
@@ -51,12 +51,17 @@ export function sameContent(a: Omit<Content, 'id'>, b: Omit<Content, 'id'>): boo
   return a.data.equals(b.data) || contentDigest(a.data) === contentDigest(b.data);
 }
 
+export function comesAfterErasure({ stream, seal }: Envelope, erased: Set<string>): boolean {
+  const scope = erasureScope(stream, seal?.keyId);
+  return scope !== '' && erased.has(scope);
+}
+
 /** Decides what a batch adds to a shard. The result does not depend on how envelopes are cut into batches. */
 export function settle(state: ShardState, envelopes: Envelope[]): { appended: KeyedEvent[]; outcomes: Outcome[] } {
   const stored = new Map(state.stored);
   const lengths = new Map(state.streamLengths);
   const chainEnds = new Map(state.chainEnds);
-  const erasedKeys = new Set(state.erasedKeys);
+  const erased = new Set(state.erased);
   const appended: KeyedEvent[] = [];
 
   function append(envelope: Envelope, key: string, conflictsWith: string | null): void {
@@ -74,7 +79,7 @@ export function settle(state: ShardState, envelopes: Envelope[]): { appended: Ke
   }
 
   const outcomes = envelopes.map((envelope): Outcome => {
-    if (envelope.seal && erasedKeys.has(envelope.seal.keyId)) return { status: 'erased' };
+    if (comesAfterErasure(envelope, erased)) return { status: 'erased' };
     const key = identityKey(envelope);
     const first = stored.get(key);
     if (first && sameContent(first, envelope)) return { status: 'duplicate' };
@@ -88,7 +93,7 @@ export function settle(state: ShardState, envelopes: Envelope[]): { appended: Ke
         return keepIfStale && end ? conflict(envelope, end.id) : { status: 'stale' };
       chainEnds.set(chainKey(envelope), envelope);
     }
-    if (envelope.type === ERASURE) erasedKeys.add(envelope.identity);
+    if (envelope.type === ERASURE) erased.add(erasureScope(envelope.stream, envelope.identity));
     append(envelope, key, null);
     return { status: 'accepted' };
   });

@@ -3,7 +3,9 @@ import { sql } from 'kysely';
 import {
   chainKey,
   conflictKey,
+  ERASURE,
   erasureLink,
+  erasureScope,
   groupBy,
   identityKey,
   sameContent,
@@ -19,7 +21,7 @@ import { contentsByKey } from './event-rows.js';
 type Row =
   | { kind: 'stored'; key: string; id: string; details: string; data: Buffer }
   | { kind: 'keyless'; id: string }
-  | { kind: 'length'; stream: string; length: number }
+  | { kind: 'length'; stream: string; type: string; length: number }
   | { kind: 'end'; stream: string; type: string; id: string; details: string };
 
 /** One statement, unless there may be conflicts. A writer must lock the shards first. */
@@ -28,7 +30,9 @@ export async function priorState(tx: Database, envelopes: Envelope[]): Promise<P
   const chained = envelopes.filter(({ details }) => details.follows !== undefined);
   const chains = [...groupBy(chained, chainKey).values()].map(([link]) => link);
   const sealedIn = new Map(envelopes.flatMap(({ seal, stream }) => (seal ? [[seal.keyId, stream]] : [])));
-  const erasures = [...sealedIn].map(([keyId, stream]) => ({ keyId, key: identityKey(erasureLink(stream, keyId)) }));
+  const erasures = [...sealedIn]
+    .filter(([keyId, stream]) => erasureScope(stream, keyId) === keyId)
+    .map(([keyId, stream]) => ({ keyId, key: identityKey(erasureLink(stream, keyId)) }));
   const keys = [...uniq(envelopes.map(identityKey)), ...erasures.map(({ key }) => key)];
   const keyless = sql`union all
     select 'keyless', null, wanted.id, null, null, null, null, null from unnest(${uuidArray([...sealedIn.keys()])}) as wanted (id)
@@ -43,10 +47,10 @@ export async function priorState(tx: Database, envelopes: Envelope[]): Promise<P
     from unnest(${textArray(chains.map(({ stream }) => stream))}, ${textArray(chains.map(({ type }) => type))}) as wanted (stream, type)
     cross join lateral (${LAST_OF_CHAIN}) e
     union all
-    select 'length', null, null, null, null, wanted.stream, null, e.stream_position + 1
+    select 'length', null, null, null, null, wanted.stream, e.type, e.stream_position + 1
     from unnest(${textArray(streams)}) as wanted (stream)
     cross join lateral (
-      select stream_position from ledger_events where stream = wanted.stream order by stream_position desc limit 1
+      select type, stream_position from ledger_events where stream = wanted.stream order by stream_position desc limit 1
     ) e
     ${sealedIn.size > 0 ? keyless : sql``}
   `.execute(tx);
@@ -55,15 +59,18 @@ export async function priorState(tx: Database, envelopes: Envelope[]): Promise<P
     stored: new Map(),
     streamLengths: new Map(),
     chainEnds: new Map(),
-    erasedKeys: new Set(),
+    erased: new Set(),
   };
   for (const row of rows) {
-    if (row.kind === 'length') prior.streamLengths.set(row.stream, row.length);
-    else if (row.kind === 'end') prior.chainEnds.set(chainKey(row), { id: row.id, details: detailsOf(row) });
+    if (row.kind === 'length') {
+      prior.streamLengths.set(row.stream, row.length);
+      // Nothing follows a session's erasure, so it is the last of its stream.
+      if (row.type === ERASURE) prior.erased.add(row.stream);
+    } else if (row.kind === 'end') prior.chainEnds.set(chainKey(row), { id: row.id, details: detailsOf(row) });
     else if (row.kind === 'stored')
       prior.stored.set(row.key.replaceAll('-', ''), { id: row.id, data: row.data, details: detailsOf(row) });
   }
-  for (const { keyId, key } of erasures) if (prior.stored.has(key)) prior.erasedKeys.add(keyId);
+  for (const { keyId, key } of erasures) if (prior.stored.has(key)) prior.erased.add(keyId);
   const conflicts = await contentsByKey(
     tx,
     envelopes.filter((each) => mayRepeatConflict(each, prior)).map(conflictKey),

@@ -1,6 +1,14 @@
 import { sumBy } from 'es-toolkit';
 import { sql } from 'kysely';
-import { chainKey, identityKey, ProbativeError, sameContent, type Envelope, type Outcome } from '#lib/domain/events';
+import {
+  chainKey,
+  comesAfterErasure,
+  identityKey,
+  ProbativeError,
+  sameContent,
+  type Envelope,
+  type Outcome,
+} from '#lib/domain/events';
 import { uuidArray } from './database/binary-array.js';
 import type { Database } from './database/database.js';
 import { priorState } from './prior-state.js';
@@ -92,10 +100,10 @@ export async function recordedOutcomes(db: Database, envelopes: Envelope[]): Pro
   const accepted = new Set(rows.map(({ id }) => id));
   const others = envelopes.filter(({ id }) => !accepted.has(id));
   if (others.length === 0) return envelopes.map(() => ({ status: 'accepted' }));
-  const { stored, chainEnds, erasedKeys } = await priorState(db, others);
+  const { stored, chainEnds, erased } = await priorState(db, others);
   return envelopes.map((envelope): Outcome => {
     if (accepted.has(envelope.id)) return { status: 'accepted' };
-    if (envelope.seal && erasedKeys.has(envelope.seal.keyId)) return { status: 'erased' };
+    if (comesAfterErasure(envelope, erased)) return { status: 'erased' };
     const first = stored.get(identityKey(envelope));
     if (!first && envelope.details.atPosition !== undefined) return { status: 'stale' };
     if (!first && envelope.details.follows !== undefined) {

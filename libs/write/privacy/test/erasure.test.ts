@@ -4,6 +4,7 @@ import { sessionAnswer, sessionTurnAnswers } from '#lib/domain/answers';
 import { correctionDraft, isErased, rejectionOfBytes } from '#lib/domain/events';
 import { extendOccurrences } from '#lib/domain/findings';
 import * as policy from '#lib/domain/policy';
+import { admit } from '#lib/write/intake';
 import { fetchKeys, holdsUnsealed, rotateMasterKey, sealStored } from '#lib/write/privacy';
 import { builtIn } from '../../../domain/policy/test/streams.js';
 import { documentOf, SPOKEN_WORD, story } from '../../../../test/support/session-stories.js';
@@ -118,7 +119,23 @@ test('a process that remembers an erased key stores nothing with it', async () =
   const other = await store.start();
   const id = await aSession(other.append);
   await erase(server, id);
-  expect(await other.append(draftsOf(id, turns(3)))).toEqual(Array(3).fill({ status: 'erased' }));
+  const erased = await streamOf(id);
+  const drafts = draftsOf(id, turns(3)).map((draft) => ({ ...draft, subjectRef: 'member-17' }));
+  expect(await other.append(drafts)).toEqual(Array(3).fill({ status: 'erased' }));
+  expect(await streamOf(id)).toEqual(erased);
+});
+
+test('an erased session takes no event that is sealed with another key, or with none', async () => {
+  const [id, living] = [await aSession(), await aSession()];
+  const [otherKey] = await server.vault.keysFor(await streamOf(living));
+  await erase(server, id);
+  const erased = await streamOf(id);
+  const [late] = admit(draftsOf(id, turns(3)).slice(2), 'test');
+  for (const each of [otherKey.seal(late), late])
+    expect(await store.clear.append([{ ...each, details: omit(each.details, ['follows']) }])).toEqual([
+      { status: 'erased' },
+    ]);
+  expect(await streamOf(id)).toEqual(erased);
 });
 
 test('a turn that comes in the middle of an erasure is counted, and erased', async () => {

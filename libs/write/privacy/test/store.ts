@@ -52,5 +52,5 @@ export async function openTestStore() {
     rmSync(folder, { recursive: true });
   }
   const appendClear = (drafts) => clear.append(admit(drafts, 'test'));
-  return { db, pglite, ledger, registry, start, appendClear, close };
+  return { db, pglite, ledger, registry, start, clear, appendClear, close };
 }

@@ -1,13 +1,10 @@
 import { sql, type RawBuilder } from 'kysely';
-import { ERASURE, type Draft } from '#lib/domain/events';
+import { ERASURE, SESSION_PREFIX, type Draft } from '#lib/domain/events';
 import { textArray } from '../database/binary-array.js';
 import type { Database } from '../database/database.js';
 
 /** Anyone who can write to the topic can write an identity, and one that is no UUID must not stall its shard. */
 const KEY_ID = sql`case when identity ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$' then identity::uuid end`;
-
-/** A session's key is named after its stream. */
-const SESSIONS = 'session/';
 
 const destruction = (ids: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   update vault.data_keys set master = null, wrapped = null, published = false
@@ -18,7 +15,7 @@ export async function destroyKeys(tx: Database, erasures: Draft[]): Promise<void
   await destruction(sql`
     select ${KEY_ID} from unnest(${textArray(erasures.map(({ identity }) => identity))}) as identity
     union select key_id from ledger_events
-    where stream = any(${textArray(erasures.map(({ stream }) => stream).filter((stream) => stream.startsWith(SESSIONS)))})`).execute(
+    where stream = any(${textArray(erasures.map(({ stream }) => stream).filter((stream) => stream.startsWith(SESSION_PREFIX)))})`).execute(
     tx,
   );
 }
@@ -29,6 +26,6 @@ export async function destroyErasedKeys(db: Database): Promise<void> {
   await destruction(sql`select id from (${erasures}) erased`).execute(db);
   await sql`
     insert into vault.data_keys (id, owner) select id, stream from (${erasures}) erased
-    where stream ^@ ${SESSIONS} and id is not null and not exists (select from vault.data_keys where id = erased.id)
+    where stream ^@ ${SESSION_PREFIX} and id is not null and not exists (select from vault.data_keys where id = erased.id)
     on conflict do nothing`.execute(db);
 }

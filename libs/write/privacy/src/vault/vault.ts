@@ -79,10 +79,9 @@ export class Vault {
 
   /** Rids an embedded store's files of what was sealed in place since the last time. A server's are out of reach. */
   async scrub(): Promise<void> {
-    if (!this.isEmbedded) return;
     const { rows } = await sql<{ id: string }>`select id from vault.unscrubbed_sealings`.execute(this.db);
     if (rows.length === 0) return;
-    await scrubFiles(this.db);
+    if (this.isEmbedded) await scrubFiles(this.db);
     await sql`delete from vault.unscrubbed_sealings where id = any(${uuidArray(idsOf(rows))})`.execute(this.db);
   }
 
