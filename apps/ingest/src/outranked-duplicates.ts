@@ -2,14 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit';
 import { outrankedProfile, PROFILE, registeredProfiles } from '#lib/domain/campaigns';
 import { isName, releaseOfRef, type Envelope, type Outcome, type Outranked } from '#lib/domain/events';
-import { countingEvaluations, EVALUATION, evaluationOfStream, outrankedEvaluation } from '#lib/domain/trials';
+import { closesUntimedRun, countingEvaluations, evaluationOfStream, outrankedEvaluation } from '#lib/domain/trials';
 import { Projector } from '#lib/read/projections';
 import { TrialStore } from '#lib/read/queries';
 import { Ledger } from '#lib/write/ledger';
-
-/** A profile, or the closing record of an evaluation with no time: its rank is that of its first receipt. */
-const ranksByReceipt = ({ type, occurredAt }: Envelope): boolean =>
-  type === PROFILE || (type === EVALUATION && occurredAt === null);
 
 /** Tells a sender that what it sent again will not decide the gate. */
 @Injectable()
@@ -21,9 +17,10 @@ export class OutrankedDuplicates {
   ) {}
 
   async among(sent: Envelope[], outcomes: Outcome[] | null): Promise<Outranked[]> {
-    const duplicates = sent.filter((each, i) => outcomes?.[i]?.status === 'duplicate' && ranksByReceipt(each));
+    const duplicates = sent.filter(
+      (each, i) => outcomes?.[i]?.status === 'duplicate' && (each.type === PROFILE || closesUntimedRun(each)),
+    );
     if (duplicates.length === 0) return [];
-    const sentProfiles = new Set(sent.flatMap(({ type, identity }) => (type === PROFILE ? identity : [])));
     const profilesOf = memoize(async (stream: string) => registeredProfiles(await this.ledger.readStream(stream)));
     const evaluationsOf = memoize(async (release: string) => {
       await this.projector.caughtUp();
@@ -37,7 +34,7 @@ export class OutrankedDuplicates {
         type === PROFILE
           ? outrankedProfile(identity, await profilesOf(stream))
           : id && release && outrankedEvaluation(id, release, await evaluationsOf(release));
-      if (outranked && !sentProfiles.has(outranked.by)) found.push({ file: details.file, ...outranked });
+      if (outranked) found.push({ file: details.file, ...outranked });
     }
     return found;
   }

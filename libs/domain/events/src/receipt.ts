@@ -1,4 +1,4 @@
-import { mapValues, sumBy, uniq } from 'es-toolkit';
+import { mapValues, pickBy, sumBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 
 export const MAX_PROBLEMS = 1000;
@@ -37,6 +37,7 @@ export const receiptSchema = z.object({
   rejected: z.int(),
   problems: z.array(problemSchema).describe(`The first ${MAX_PROBLEMS}. All are kept in the ledger.`),
   evaluations: z.array(z.string()).optional().describe('Those that the records are about, if any.'),
+  profiles: z.array(z.string()).optional().describe('The digests of the profiles among the records, if any.'),
   finishedCalls: callCountsSchema.optional().describe('Of the valid ones, if there are any.'),
   outranked: z
     .array(outrankedSchema)
@@ -49,23 +50,25 @@ export type ReceiptProblem = z.infer<typeof problemSchema>;
 
 export const EMPTY_RECEIPT: Receipt = { accepted: 0, duplicates: 0, conflicts: 0, rejected: 0, problems: [] };
 
-export const namingEvaluations = (evaluations: string[]): Pick<Receipt, 'evaluations'> =>
-  evaluations.length > 0 ? { evaluations: uniq(evaluations) } : {};
+export function namingSent(evaluations: string[], profiles: string[]): Pick<Receipt, 'evaluations' | 'profiles'> {
+  return pickBy({ evaluations: uniq(evaluations), profiles: uniq(profiles) }, ({ length }) => length > 0);
+}
 
 export function countingCalls(parts: Partial<Record<string, unknown>>[]): Pick<Receipt, 'finishedCalls'> {
   const total = (_: unknown, name: string): number => sumBy(parts, (part) => Number(part[name] ?? 0));
   return parts.length > 0 ? { finishedCalls: mapValues(callCountsSchema.shape, total) } : {};
 }
 
-/** Whoever sends both evaluations again is only repeating an import. */
-function namingOutranked(all: Outranked[], sent: string[] = []): Pick<Receipt, 'outranked'> {
-  const evaluations = new Set(sent);
-  const outranked = all.filter(({ by }) => !evaluations.has(by));
+/** Whoever sends the rival again too is only repeating an import. */
+function namingOutranked(all: Outranked[], sent: string[]): Pick<Receipt, 'outranked'> {
+  const rivals = new Set(sent);
+  const outranked = all.filter(({ by }) => !rivals.has(by));
   return outranked.length > 0 ? { outranked } : {};
 }
 
 export function addReceipts(a: Receipt, b: Receipt): Receipt {
   const evaluations = [...(a.evaluations ?? []), ...(b.evaluations ?? [])];
+  const profiles = [...(a.profiles ?? []), ...(b.profiles ?? [])];
   const add = (x: number | null, y: number | null): number | null => (x === null || y === null ? null : x + y);
   return {
     accepted: add(a.accepted, b.accepted),
@@ -73,8 +76,8 @@ export function addReceipts(a: Receipt, b: Receipt): Receipt {
     conflicts: add(a.conflicts, b.conflicts),
     rejected: a.rejected + b.rejected,
     problems: [...a.problems, ...b.problems].slice(0, MAX_PROBLEMS),
-    ...namingEvaluations(evaluations),
-    ...namingOutranked([...(a.outranked ?? []), ...(b.outranked ?? [])], evaluations),
+    ...namingSent(evaluations, profiles),
+    ...namingOutranked([...(a.outranked ?? []), ...(b.outranked ?? [])], [...evaluations, ...profiles]),
     ...countingCalls([a, b].flatMap(({ finishedCalls }) => finishedCalls ?? [])),
   };
 }

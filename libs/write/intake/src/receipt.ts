@@ -1,10 +1,10 @@
 import { uniq, uniqBy } from 'es-toolkit';
-import { CampaignEvent } from '#lib/domain/campaigns';
+import { CampaignEvent, PROFILE } from '#lib/domain/campaigns';
 import {
   countingCalls,
   EMPTY_RECEIPT,
   MAX_PROBLEMS,
-  namingEvaluations,
+  namingSent,
   REJECTION,
   type Envelope,
   type Outcome,
@@ -60,8 +60,9 @@ export function receiptOf(sent: Envelope[], all: Outcome[] | null): Receipt {
       0,
       MAX_PROBLEMS,
     ),
-    ...namingEvaluations(
+    ...namingSent(
       uniq(envelopes.map(({ stream }) => stream)).flatMap((stream) => evaluationOfStream(stream) ?? []),
+      envelopes.flatMap(({ type, identity }) => (type === PROFILE ? identity : [])),
     ),
     ...countingCalls(
       envelopes.flatMap(({ type, details }) => (type === DECISION && details.about ? [details.about] : [])),

@@ -1,6 +1,10 @@
-import type { Outranked } from '#lib/domain/events';
+import type { Draft, Outranked } from '#lib/domain/events';
 import { cellIn, type Evaluation } from '../evaluation/evaluation.js';
 import { idOfDigest } from '../records/readers.js';
+import { EVALUATION } from '../streams.js';
+
+/** Such a run ranks by its first receipt. */
+export const closesUntimedRun = ({ type, occurredAt }: Draft): boolean => type === EVALUATION && occurredAt === null;
 
 /**
  * Two runs can write the same file. With no time or id in it, the second is a duplicate that keeps the first one's
