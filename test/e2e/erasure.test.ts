@@ -8,7 +8,7 @@ import { download, exportOf, linesOf, REQUEST_EXPORT, signedAgain, textAt, verif
 import { runCli } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { ledgerState, readEvents } from '../support/feed.js';
-import { bearer, startServer } from '../support/server.js';
+import { bearer, startServer, withSigningKey } from '../support/server.js';
 import * as speech from '../support/speech.js';
 import { createStore } from '../support/store.js';
 
@@ -22,9 +22,7 @@ const refusalOf = async (query, headers = {}) => (await server.post('/graphql', 
 const erasing = (target) => `mutation { erase(${target}, reason: "Request 14") { dryRun } }`;
 
 beforeAll(async () => {
-  store = speech.sealing(await createStore());
-  store.env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
-  await runCli(['keys', 'rotate'], { env: store.env });
+  store = await withSigningKey(speech.sealing(await createStore()));
   server = await startServer({ store, env: { PROBATIVE_LOG_LEVEL: 'debug' } });
   marked = await speech.sendMarked(server);
   await server.send([aCall('kept', KEPT), aRun(), aRun({ run_index: 'none', note: KEPT })]);

@@ -5,7 +5,7 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import { agent, ASKS_FOR_DATA, caller, HELLO } from '../../libs/domain/policy/test/streams.js';
 import { download, REQUEST_EXPORT } from '../support/bundle.js';
 import { runCli } from '../support/cli.js';
-import { bearer, startServer } from '../support/server.js';
+import { bearer, startServer, withSigningKey } from '../support/server.js';
 import { createStore } from '../support/store.js';
 
 const FIRST_POLICY = 'nhid-clinical-v1.3';
@@ -22,9 +22,7 @@ const ratesOf = async (month) =>
   ).callRates.nodes[0];
 
 beforeAll(async () => {
-  const store = await createStore();
-  store.env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
-  await runCli(['keys', 'rotate'], { env: store.env });
+  const store = await withSigningKey(await createStore());
   server = await startServer({ store });
   verifierKey = join(store.folder, 'operator.key');
   writeFileSync(verifierKey, (await server.cli('keys', 'public')).stdout);

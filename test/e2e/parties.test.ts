@@ -7,7 +7,7 @@ import { runCli } from '../support/cli.js';
 import { ledgerState } from '../support/feed.js';
 import { sampleOf } from '../support/platforms.js';
 import { everythingUnder, introspect, rootOperations } from '../support/schema.js';
-import { bearer, startServer } from '../support/server.js';
+import { bearer, startServer, withSigningKey } from '../support/server.js';
 import { aCall, KEPT, MARKER } from '../support/speech.js';
 import { createStore } from '../support/store.js';
 
@@ -30,9 +30,7 @@ const ask = async (query, headers = acme) => (await server.post('/graphql', { qu
 const keyFor = async (...flags) => bearer((await server.cli('keys', 'create', 'vendor', ...flags)).stdout.trim());
 
 beforeAll(async () => {
-  store = await createStore();
-  store.env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
-  await runCli(['keys', 'rotate'], { env: store.env });
+  store = await withSigningKey(await createStore());
   const key = (await runCli(['keys', 'create', 'all', '--scope', 'all'], { env: store.env })).stdout.trim();
   const ROUTES_FILE = join(store.folder, 'routes');
   const NODE_OPTIONS = `--import ${fileURLToPath(new URL('../support/list-routes.js', import.meta.url))}`;

@@ -4,7 +4,7 @@ import { aRun, aSummary, CAMPAIGN, RELEASE } from '../../libs/domain/campaigns/t
 import { aClosing, aTrial } from '../../libs/domain/trials/test/builders.js';
 import { runCli } from '../support/cli.js';
 import { everythingUnder, introspect } from '../support/schema.js';
-import { bearer, startServer } from '../support/server.js';
+import { bearer, startServer, withSigningKey } from '../support/server.js';
 import { createStore } from '../support/store.js';
 
 const MARKER = 'quillwort';
@@ -127,10 +127,7 @@ function digestsIn(answers) {
 }
 
 beforeAll(async () => {
-  store = await createStore();
-  // Checkpoints are among the answers, and only embedded mode makes its own signing key.
-  store.env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
-  await runCli(['keys', 'rotate'], { env: store.env });
+  store = await withSigningKey(await createStore());
   const key = (await runCli(['keys', 'create', 'all', '--scope', 'all'], { env: store.env })).stdout.trim();
   server = await startServer({ store, key, env: { PROBATIVE_LOG_LEVEL: 'debug', ...WIDE_LIMITS } });
   reader = bearer(

@@ -6,11 +6,11 @@ import { createStore } from './store.js';
 
 export const bearer = (credential) => (credential ? { authorization: `Bearer ${credential}` } : {});
 
-/** The signing key and the master key, which only an embedded store makes for itself. */
-async function makeKeys(store) {
-  if (store.mode === 'embedded') return;
-  sealing(store).env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
+/** Only an embedded store makes a signing key for itself. */
+export async function withSigningKey(store) {
+  store.env.PROBATIVE_SIGNING_KEY_FILE = join(store.folder, 'signing.key');
   await runCli(['keys', 'rotate'], store);
+  return store;
 }
 
 /** A real `probative serve` process, on the given store or on a new one that `stop` removes. */
@@ -24,7 +24,7 @@ export async function startServer({
   withKeys = false,
 } = {}) {
   const store = given ?? (await createStore(mode));
-  if (withKeys) await makeKeys(store);
+  if (withKeys && store.mode !== 'embedded') await withSigningKey(sealing(store));
   const { child, output, finished } = spawnCli(['serve', '--port', '0', '--json', ...args], {
     env: { ...store.env, ...env },
     command,

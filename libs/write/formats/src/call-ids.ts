@@ -1,11 +1,11 @@
 import { parse } from 'csv-parse/sync';
 import { isObject } from '#lib/domain/events';
-import { CALL_NAMES, keysFor, squash } from '#lib/domain/policy';
+import { CALL_ID_NAMES, keysFor, squash } from '#lib/domain/policy';
 import { DELIMITERS, dialect, HEADER_WITHIN_LINES } from './csv/table.js';
 import { startsAsJson } from './json/shapes.js';
 
 /** A bare `id` may only number the rows, so it comes last. Twilio's call log has `Sid`, and Amazon Connect's `Contact ID`. */
-const ID_NAMES = [...CALL_NAMES.id.filter((name) => name !== 'id'), 'call_ids', 'contact_id', 'call_uuid', 'sid', 'id'];
+const ID_NAMES = [...CALL_ID_NAMES, 'call_ids', 'contact_id', 'call_uuid', 'sid', 'id'];
 const idKeys = keysFor(ID_NAMES);
 
 const NO_COLUMN = 'call_id, conversation_id, session_id, call_sid, contact_id, sid or id';

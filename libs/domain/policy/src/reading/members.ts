@@ -13,8 +13,11 @@ export const squash = (name: string): string =>
 const ACTOR = ['actor_id', 'agent_id', 'assistant_id', 'bot_id', 'actor'];
 const START = ['started_at', 'start_time', 'start_timestamp', 'start', 'timestamp', 'datetime', 'time'];
 
+/** Unlike a bare `id`, which in a table may only number the rows, these can mean nothing else. */
+export const CALL_ID_NAMES = ['call_id', 'conversation_id', 'session_id', 'call_sid', 'interaction_id'];
+
 export const CALL_NAMES = {
-  id: ['id', 'call_id', 'conversation_id', 'session_id', 'call_sid', 'interaction_id'],
+  id: ['id', ...CALL_ID_NAMES],
   turns: ['turns', 'transcript', 'messages', 'utterances'],
   start: [
     ...START,

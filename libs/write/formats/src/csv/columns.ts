@@ -1,8 +1,15 @@
 import { uniq } from 'es-toolkit';
-import { CALL_NAMES, LABEL_FLAGS, MARKS_OF_OTHER_EVIDENCE, spelledAs, TURN_NAMES } from '#lib/domain/policy';
+import {
+  CALL_ID_NAMES,
+  CALL_NAMES,
+  LABEL_FLAGS,
+  MARKS_OF_OTHER_EVIDENCE,
+  spelledAs,
+  TURN_NAMES,
+} from '#lib/domain/policy';
 
 /** The documented tables have `conversation_id`. */
-const OWN_IDS = uniq(['conversation_id', ...CALL_NAMES.id.filter((name) => name !== 'id')]);
+const OWN_IDS = uniq(['conversation_id', ...CALL_ID_NAMES]);
 const INDEXES = ['turn_index', 'turn_number', 'turn_no', 'turn', 'sequence', 'seq'];
 
 /** A call has one value of each, on one of its rows or on all. */
