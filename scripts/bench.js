@@ -15,6 +15,7 @@ const PARTS = [
   'verify',
   'answers',
   'contention',
+  'idle',
   'memory',
   'trials',
   'pages',

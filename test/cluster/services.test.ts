@@ -1,20 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { sum } from 'es-toolkit';
 import { aRun, aTurn } from '../../libs/domain/campaigns/test/builders.js';
 import { lagOf, until, untilCaughtUp, untilReady, useCluster } from '../support/cluster.js';
 
 const { newStore, serve } = useCluster();
-
-/** Linux's `ps` gives whole seconds only. */
-function cpuSeconds(pid) {
-  if (existsSync('/proc/self/stat')) {
-    return sum(readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13).map(Number)) / 100;
-  }
-  const time = execFileSync('ps', ['-o', 'time=', '-p', String(pid)], { encoding: 'utf8' });
-  return time.split(':').reduce((total, part) => total * 60 + Number(part), 0);
-}
 
 test('three services start at once on an empty database, work together, and exit 0 on SIGTERM', async () => {
   const store = await newStore();
@@ -53,18 +40,4 @@ test('without projectors, writes get 202, lag shows, and then bulk writes are pu
   await serve(store, { only: 'projector' });
   await untilCaughtUp(server);
   await until(async () => (await server.post('/v1/evidence?wait=true', aRun())).body.duplicates === 3);
-});
-
-test('an idle service uses next to no CPU', async () => {
-  const server = await serve(await newStore());
-  await server.send(aRun());
-  const SECONDS = 5;
-  // The least of three spells, since the compiler and the collector go on for a while after start-up.
-  const used = [];
-  while (used.length < 3) {
-    const before = cpuSeconds(server.child.pid);
-    await sleep(SECONDS * 1000);
-    used.push((cpuSeconds(server.child.pid) - before) / SECONDS);
-  }
-  expect(Math.min(...used)).toBeLessThan(0.03);
 });
