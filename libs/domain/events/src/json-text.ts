@@ -1,11 +1,4 @@
-import {
-  findNodeAtLocation,
-  getLocation,
-  parseTree,
-  printParseErrorCode,
-  type Node,
-  type ParseError,
-} from 'jsonc-parser';
+import { findNodeAtLocation, getLocation, parseTree, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
 
 export type JsonObject = Record<string, unknown>;
 export type JsonPath = (string | number)[];
@@ -32,20 +25,24 @@ export function formatPath(path: JsonPath): string {
   return `$${path.map(step).join('')}`;
 }
 
+/** For text that may be longer than a record. Parsed, `{},{},…` takes many times its size. */
+export const MAX_JSON_VALUES = 1_000_000;
+export const TOO_MANY_VALUES = `over the limit of ${MAX_JSON_VALUES.toLocaleString('en')} values`;
+
 /** Parses untrusted JSON. `JSON.parse` does the work; a slower parser runs only to locate a fault. */
-export function parseStrictJson(text: string, maxDepth: number): ParsedJson {
-  const { keys, tooDeepAt } = measure(text, maxDepth);
+export function parseStrictJson(text: string, maxDepth: number, { limitValues = false } = {}): ParsedJson {
+  const { keys, values, tooDeepAt } = measureJson(text, maxDepth);
   if (tooDeepAt !== null) {
     return { fault: { path: [], offset: tooDeepAt, message: `nested deeper than the limit of ${maxDepth} levels` } };
   }
+  if (limitValues && values > MAX_JSON_VALUES) return { fault: { path: [], offset: 0, message: TOO_MANY_VALUES } };
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch {
     return { fault: syntaxFault(text) };
   }
-  const tree = countKeys(value) === keys ? undefined : parseTree(text);
-  return { value, fault: tree && duplicateKey(tree, []) };
+  return { value, fault: countKeys(value) === keys ? undefined : duplicateKey(text) };
 }
 
 /** Where the value at a path is written, or else the nearest value around it. */
@@ -73,18 +70,30 @@ export function lineBreaksIn(text: string, from: number, to: number): number {
   return count;
 }
 
-const [QUOTE, BACKSLASH, COLON, OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = Buffer.from('"\\:{}[]');
+const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = Buffer.from('"\\:,{}[]');
 
-function measure(text: string, maxDepth: number): { keys: number; tooDeepAt: number | null } {
-  let [keys, depth] = [0, 0];
+interface JsonMeasures {
+  keys: number;
+  /** No fewer than the text holds. */
+  values: number;
+  tooDeepAt: number | null;
+}
+
+/** What parsing would build, found without building it. */
+export function measureJson(text: string, maxDepth: number): JsonMeasures {
+  let [keys, values, depth] = [0, 1, 0];
   for (let at = 0; at < text.length; at++) {
     const char = text.charCodeAt(at);
     if (char === QUOTE) at = endOfString(text, at);
     else if (char === COLON) keys++;
+    else if (char === COMMA) values++;
     else if (char === CLOSE_OBJECT || char === CLOSE_ARRAY) depth = Math.max(0, depth - 1);
-    else if ((char === OPEN_OBJECT || char === OPEN_ARRAY) && ++depth > maxDepth) return { keys, tooDeepAt: at };
+    else if (char === OPEN_OBJECT || char === OPEN_ARRAY) {
+      values++;
+      if (++depth > maxDepth) return { keys, values, tooDeepAt: at };
+    }
   }
-  return { keys, tooDeepAt: null };
+  return { keys, values, tooDeepAt: null };
 }
 
 function endOfString(text: string, start: number): number {
@@ -104,29 +113,35 @@ function countKeys(value: unknown): number {
   return count;
 }
 
-function duplicateKey(node: Node, path: JsonPath): TextFault | undefined {
-  const seen = new Set<string | number>();
-  for (const [index, child] of (node.children ?? []).entries()) {
-    const key = node.type === 'object' ? String(child.children?.[0]?.value) : index;
-    if (seen.has(key))
-      return { path: [...path, key], offset: child.offset, message: 'duplicate key: its value is ambiguous' };
-    seen.add(key);
-    const value = node.type === 'object' ? child.children?.[1] : child;
-    const fault = value && duplicateKey(value, [...path, key]);
-    if (fault) return fault;
+function duplicateKey(text: string): TextFault | undefined {
+  const open: Set<string>[] = [];
+  let first: TextFault | undefined;
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset, _length, _line, _column, pathOf) {
+      const seen = open.at(-1);
+      if (seen?.has(key))
+        first ??= { path: [...pathOf(), key], offset, message: 'duplicate key: its value is ambiguous' };
+      seen?.add(key);
+    },
+  });
+  return first;
+}
+
+function firstError(text: string): Pick<ParseError, 'error' | 'offset'> | undefined {
+  let first: Pick<ParseError, 'error' | 'offset'> | undefined;
+  try {
+    visit(text, { onError: (error, offset) => void (first ??= { error, offset }) }, { disallowComments: true });
+  } catch {
+    // While it recovers from one error the parser can run out of stack; the first error is already noted.
   }
-  return undefined;
+  return first;
 }
 
 /** The message is ours because the engine's own quotes the input, which may be speech. */
 function syntaxFault(text: string): TextFault {
-  const errors: ParseError[] = [];
-  try {
-    parseTree(text, errors, { disallowComments: true });
-  } catch {
-    // While it recovers from one error the parser can run out of stack; the first error is already noted.
-  }
-  const [first] = errors;
+  const first = firstError(text);
   if (!first) return { path: [], offset: 0, message: 'not valid JSON (invalid character)' };
   const { offset } = first;
   const before = text.slice(0, offset).trimEnd();

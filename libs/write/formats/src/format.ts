@@ -13,6 +13,8 @@ export interface Input extends Omit<InputFile, 'path'> {
 
 export interface ReadOptions {
   recordBytes: number;
+  /** Reading stops once more than this many records have been rejected. */
+  maxRejections?: number;
   calls?: Pick<Source, 'aiSpeaker' | 'dateOrder'>;
   /** Told of each call of a sheet that will be rejected, and of the row at fault. */
   onRejectedRow?: (record: RawRecord, row: CsvPlace) => void;

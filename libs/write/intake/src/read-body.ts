@@ -121,6 +121,7 @@ export async function* readBody(
     const { columns, ...source } = checkedHints({ ...hints, file });
     const options: ReadOptions = {
       recordBytes: limits.recordBytes,
+      maxRejections: limits.maxRejections,
       calls: source,
       onRejectedRow: ({ line, index }, row) => csvPlaces?.add({ file, line, index }, row),
     };

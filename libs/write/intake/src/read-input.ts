@@ -60,8 +60,12 @@ async function otherContent(input: ResultInput, hints: Hints, options: ReadOptio
     // One JSON document gets one rejection anyway, which can say where it is broken.
     if (sample.length === 1 && sample.every(looksLikeJson)) return sample;
     if (sample.length === 0 && !(hints.release ?? hints.evaluation)) return [];
-    for (let next = await rest.next(); !next.done; next = await rest.next())
+    // Reading would stop before any evidence that comes later.
+    for (let unknown = sample.length; unknown <= (options.maxRejections ?? Infinity); unknown++) {
+      const next = await rest.next();
+      if (next.done) break;
       if (isKnown(next.value)) return await recordsOf(input, options);
+    }
     return [await unknownRecord(input.read(), options.recordBytes)];
   } finally {
     await rest.return?.();

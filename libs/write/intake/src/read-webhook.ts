@@ -30,7 +30,7 @@ export async function readWebhook(
     return [rejectionOf({ source: given, line: 1, path: [], text, data }, { stream: null }, { ...refusal, oversized })];
   }
   if (!isUtf8(body)) return refused({ message: 'not valid UTF-8' });
-  const { value, fault } = parseStrictJson(text, limits.jsonDepth);
+  const { value, fault } = parseStrictJson(text, limits.jsonDepth, { limitValues: true });
   if (fault) return refused(fault);
   if (!isObject(value) || platformOf(value) !== PLATFORMS[platform])
     return refused({

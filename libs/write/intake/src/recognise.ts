@@ -50,7 +50,8 @@ export function recognise(raw: RawRecord, source: Source, limits: RecordLimits):
 export function isRecognised({ framing, data }: RawRecord, source: Source, jsonDepth: number): boolean {
   if (framing !== 'json') return true;
   const text = data.toString();
-  const { value } = parseStrictJson(text, jsonDepth);
+  // A parse that fails is slow, and a log may have millions of lines.
+  const value = /^\s*\{/.test(text) && parseStrictJson(text, jsonDepth).value;
   if (isObject(value)) return readerFor(value, source) !== undefined;
   // Damaged evidence must be rejected. If it were skipped, an earlier pass would still decide its release.
   const legible = legibleFields(text);

@@ -26,7 +26,8 @@ function outcomeOf(drafts) {
 }
 
 /** What a request with this body would store. */
-export const sent = async (body, hints = {}) => outcomeOf(await all(readBody(Buffer.from(body), hints, LIMITS)));
+export const sent = async (body, hints = {}, limits = {}) =>
+  outcomeOf(await all(readBody(Buffer.from(body), hints, { ...LIMITS, ...limits })));
 
 /** What `import` would store. */
 export async function imported(paths, trials = {}) {

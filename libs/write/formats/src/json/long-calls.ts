@@ -12,7 +12,7 @@ const SIGNS =
 
 /** A platform's call without its word timings and the like. Null for anything else. */
 export function lightenedCall(data: Buffer): Buffer | null {
-  const { value, fault } = parseStrictJson(data.toString(), MAX_DEPTH);
+  const { value, fault } = parseStrictJson(data.toString(), MAX_DEPTH, { limitValues: true });
   const platform = !fault && isUtf8(data) && isObject(value) ? platformOf(value) : undefined;
   return platform ? Buffer.from(JSON.stringify(value, platform.lighten)) : null;
 }

@@ -1,5 +1,5 @@
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
-import { ProbativeError } from '#lib/domain/events';
+import { MAX_JSON_VALUES, measureJson, ProbativeError, TOO_MANY_VALUES } from '#lib/domain/events';
 
 /**
  * Which parts of a value to keep. `true` keeps all of it, and `*` stands for any other key, or any item of an array.
@@ -22,8 +22,12 @@ interface Open {
   value: Record<string, unknown> | unknown[];
   shape: Shape;
   key: string;
+  /** How many values were held before it. */
+  keptBefore: number;
 }
 
+const MAX_DEPTH = 1000;
+const PIECE_LENGTH = 64 * 1024;
 const MAX_TEXT_LENGTH = 64 * 1024;
 const PYTHON_NUMBERS = /(NaN|-?Infinity)/;
 const LONGEST_WORD = '-Infinity'.length;
@@ -42,6 +46,8 @@ export class Picker {
   private inString = false;
   private text: string | undefined;
   private held = '';
+  /** The values that it has built and not handed over. */
+  private kept = 0;
 
   /** With `several`, the text may hold one value after another. */
   constructor(
@@ -49,7 +55,7 @@ export class Picker {
     several = false,
   ) {
     const options = { packStrings: false, streamNumbers: false, jsonStreaming: several, maxPackedLength: 2 ** 24 };
-    this.parse = jsonParser(options) as Picker['parse'];
+    this.parse = jsonParser({ ...options, maxDepth: MAX_DEPTH }) as Picker['parse'];
   }
 
   get hasWholeValue(): boolean {
@@ -81,6 +87,8 @@ export class Picker {
     try {
       tokens = this.parse(text).values ?? [];
     } catch (cause) {
+      if (cause instanceof RangeError && cause.message.includes('maxDepth'))
+        throw new ProbativeError('TOO_LARGE', `the JSON is nested deeper than the limit of ${MAX_DEPTH} levels`);
       const message = text === END ? 'the JSON is cut short' : 'the JSON is damaged';
       throw new ProbativeError('BAD_INPUT', message, { cause });
     }
@@ -152,7 +160,7 @@ export class Picker {
     }
     const value = isArray ? [] : {};
     if (!(shape instanceof Each)) this.place(value);
-    this.open.push({ value, shape, key: this.open.at(-1)?.key ?? '' });
+    this.open.push({ value, shape, key: this.open.at(-1)?.key ?? '', keptBefore: this.kept });
   }
 
   private close(): void {
@@ -160,11 +168,14 @@ export class Picker {
       this.skipping--;
       return;
     }
-    const { shape, value } = this.open.pop() as Open;
-    if (shape instanceof Each) shape.take(value, this.open.at(-1)?.key ?? '');
+    const { shape, value, keptBefore } = this.open.pop() as Open;
+    if (!(shape instanceof Each)) return;
+    this.kept = keptBefore;
+    shape.take(value, this.open.at(-1)?.key ?? '');
   }
 
   private place(value: unknown): void {
+    if (++this.kept > MAX_JSON_VALUES) throw new ProbativeError('TOO_LARGE', `the JSON is ${TOO_MANY_VALUES}`);
     const parent = this.open.at(-1);
     if (!parent) this.value ??= value;
     else if (Array.isArray(parent.value)) parent.value.push(value);
@@ -178,15 +189,23 @@ export async function pick(text: AsyncIterable<string>, shape: Shape, several = 
   return picker.end();
 }
 
+/** Whether all of it can be built. */
+export function isWithinLimits(text: string): boolean {
+  if (text.length <= MAX_DEPTH) return true;
+  const { values, tooDeepAt } = measureJson(text, MAX_DEPTH);
+  return values <= MAX_JSON_VALUES && tooDeepAt === null;
+}
+
 /** At least the parts that the shape names. The native parser is far quicker, and most text has no NaN. */
 export function parseLoosely(text: string, shape: Shape = true): unknown {
   try {
-    return JSON.parse(text);
+    if (isWithinLimits(text)) return JSON.parse(text);
   } catch {
-    const picker = new Picker(shape);
-    picker.write(text);
-    return picker.end();
+    // The picker reads NaN, and reports any other fault.
   }
+  const picker = new Picker(shape);
+  for (let at = 0; at < text.length; at += PIECE_LENGTH) picker.write(text.slice(at, at + PIECE_LENGTH));
+  return picker.end();
 }
 
 /** As much of the first value as the start of a text holds. */

@@ -1,20 +1,20 @@
 import { compareNaturally, printable, ProbativeError } from '#lib/domain/events';
 import { unicodePieces } from '../bytes/text-pieces.js';
 import { zipEntries, type ZipEntry } from '../bytes/zip.js';
-import { parseLoosely, pick, type Shape } from '../json/pick.js';
+import { Each, parseLoosely, pick, type Shape } from '../json/pick.js';
 import { Fault } from './fault.js';
 import { HEADER_SHAPE, InspectLog, SAMPLE_SHAPE } from './inspect.js';
 import type { ResultFormat } from './results.js';
-import { labelIn, listIn, objectIn } from './values.js';
+import { labelIn, objectIn } from './values.js';
 
 const MAX_PARSED_WHOLE = 4 * 1024 * 1024;
 
 type Entries = Map<string, ZipEntry>;
 
-async function valueOf(entries: Entries, name: string, shape: Shape): Promise<unknown> {
+async function valueOf(entries: Entries, name: string, shape: Shape, { inPieces = false } = {}): Promise<unknown> {
   const { size, read } = entries.get(name) as ZipEntry;
   try {
-    if (size > MAX_PARSED_WHOLE) return await pick(unicodePieces(read()), shape);
+    if (inPieces || size > MAX_PARSED_WHOLE) return await pick(unicodePieces(read()), shape);
     const chunks: Buffer[] = [];
     for await (const chunk of read()) chunks.push(chunk);
     return parseLoosely(Buffer.concat(chunks).toString(), shape);
@@ -30,12 +30,12 @@ const namesIn = (entries: Entries, folder: string): string[] =>
 async function summariesOf(entries: Entries): Promise<Iterable<unknown>> {
   const journal = namesIn(entries, '_journal/summaries/').sort(compareNaturally);
   const latest = new Map<string, unknown>();
-  for (const name of entries.has('summaries.json') ? ['summaries.json'] : journal) {
-    for (const summary of listIn(await valueOf(entries, name, { '*': SAMPLE_SHAPE }))) {
-      const { id, epoch, scores, error, total_time, model_usage } = objectIn(summary);
-      latest.set([epoch, id].map(labelIn).join(), { id, epoch, scores, error, total_time, model_usage });
-    }
-  }
+  const each = new Each(SAMPLE_SHAPE, (summary) => {
+    const { id, epoch, scores, error, total_time, model_usage } = objectIn(summary);
+    latest.set([epoch, id].map(labelIn).join(), { id, epoch, scores, error, total_time, model_usage });
+  });
+  for (const name of entries.has('summaries.json') ? ['summaries.json'] : journal)
+    await valueOf(entries, name, { '*': each }, { inPieces: true });
   return latest.values();
 }
 

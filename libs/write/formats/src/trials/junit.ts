@@ -21,6 +21,8 @@ const OUTCOMES = { error: 'errors', failure: 'failures', skipped: 'skipped' } as
 const EXTRA_ATTEMPT = /^(flaky|rerun)(Failure|Error)$/;
 const MAX_TEXT_LENGTH = 4096;
 const MAX_DEPTH = 200;
+/** A test case is held whole until it ends: its attributes, and each failure with its own. */
+const MAX_HELD = 100_000;
 /** Test runners copy a terminal's control codes into their reports, where XML allows none. */
 const HARMLESS = /disallowed character\.|malformed character entity/;
 
@@ -146,17 +148,28 @@ function parserFor(report: Report): SaxesParser {
   const path: string[] = [];
   let test: { depth: number; attributes: Attributes; children: Child[] } | undefined;
   let child: Child | undefined;
+  let held = 0;
   const isSuite = (name: string): boolean => !test && /^testsuites?$/.test(name);
   const onText = (text: string): void => {
     if (child && child.text.length < MAX_TEXT_LENGTH && !path.at(-1)?.startsWith('system-'))
       child.text += text.slice(0, MAX_TEXT_LENGTH);
   };
+  const hold = (): void => {
+    if (++held > MAX_HELD)
+      throw new Fault(
+        `an element is over the limit of ${MAX_HELD.toLocaleString('en')} attributes and failures`,
+        parser.line,
+      );
+  };
+  parser.on('opentagstart', () => void (held = test ? held : 0));
+  parser.on('attribute', hold);
   parser.on('cdata', onText);
   parser.on('opentag', ({ name, attributes }) => {
     if (path.push(name) > MAX_DEPTH) throw new Fault(`the XML is over ${MAX_DEPTH} levels deep`, parser.line);
     if (isSuite(name)) report.openSuite(attributes);
     else if (!test && name === 'testcase') test = { depth: path.length, attributes, children: [] };
     else if (test?.depth === path.length - 1 && (Object.hasOwn(OUTCOMES, name) || EXTRA_ATTEMPT.test(name))) {
+      hold();
       test.children.push((child = { name, attributes, text: '' }));
       // Without a handler, the parser does not gather the tests' output.
       parser.on('text', onText);

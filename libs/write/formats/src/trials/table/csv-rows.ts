@@ -12,7 +12,9 @@ const HEADER_WITHIN_LINES = 20;
 const COMPARED_ROWS = 10;
 const SAMPLE_LENGTH = 32 * 1024;
 const DELIMITERS = [',', ';', '\t', '|'];
-const MAX_ROW_LENGTH = 16 * 1024 * 1024;
+const MAX_ROW_MIB = 16;
+/** Far more than a spreadsheet has. Empty cells do not count towards a row's length. */
+const MAX_CELLS = 100_000;
 const BATCH_ROWS = 500;
 
 export interface CsvHeader {
@@ -28,7 +30,8 @@ const dialect = (delimiter: string): Options => ({
   // Tab-separated files are seldom quoted, so a quote may stand anywhere in a cell.
   relax_quotes: true,
   ltrim: delimiter !== '\t',
-  max_record_size: MAX_ROW_LENGTH,
+  max_record_size: MAX_ROW_MIB * 1024 * 1024,
+  ignore_last_delimiters: MAX_CELLS + 1,
 });
 
 const rowsIn = (text: string, delimiter: string, to: number): string[][] =>
@@ -90,6 +93,8 @@ async function* batchesOf(input: Input, { delimiter, line: headerLine, columns }
   let [line, batch]: [number, Row[]] = [headerLine + 1, []];
   try {
     for await (const cells of records as AsyncIterable<string[]>) {
+      if (cells.length > MAX_CELLS)
+        throw new Fault(`line ${line} is over the limit of ${MAX_CELLS.toLocaleString('en')} cells`, line);
       if (cells.length > columns.length && cells.slice(columns.length).some(isFilled)) {
         const cause = `line ${line} has ${cells.length} cells, and the header has ${columns.length}`;
         throw new Fault(cause, line, `Quote any cell that holds "${delimiter}".`);
@@ -102,7 +107,9 @@ async function* batchesOf(input: Input, { delimiter, line: headerLine, columns }
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw new Fault('a quote is never closed, or the file is cut short', headerLine + Number(error.lines));
+    const other =
+      error.code === 'CSV_MAX_RECORD_SIZE' ? `a row is over the limit of ${MAX_ROW_MIB} MiB` : 'the file is cut short';
+    throw new Fault(`a quote is never closed, or ${other}`, headerLine + Number(error.lines));
   }
   yield batch;
 }

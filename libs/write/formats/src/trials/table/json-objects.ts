@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { isObject, type JsonObject } from '#lib/domain/events';
+import { codeOf, isObject, messageOf, type JsonObject } from '#lib/domain/events';
 import { LF } from '../../bytes/ascii.js';
 import type { Chunks } from '../../bytes/chunks.js';
 import { decompress } from '../../bytes/decompress.js';
 import { normaliseText } from '../../bytes/normalise.js';
 import { JsonCutter } from '../../json/json-cutter.js';
-import { parseLoosely } from '../../json/pick.js';
+import { isWithinLimits, parseLoosely } from '../../json/pick.js';
 import { TextWindow } from '../../json/text-window.js';
 import type { RawRecord } from '../../raw-record.js';
 import { Fault } from '../fault.js';
@@ -28,7 +28,8 @@ function objectOf({ data, line, index, oversized }: RawRecord): PlacedObject {
   let object: unknown;
   try {
     object = parseLoosely(data.toString());
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === 'TOO_LARGE') throw new Fault(`in ${place}, ${messageOf(error)}`, line, 'Write smaller rows.');
     throw new Fault(`the JSON is cut short or damaged at line ${line}`, line);
   }
   if (!isObject(object)) throw new Fault(`${place} is not a JSON object`, line);
@@ -43,7 +44,7 @@ function takeLines(window: TextWindow): PlacedObject[] | null {
   const objects: PlacedObject[] = [];
   try {
     for (const text of bytes.toString('utf8', 0, end).split('\n')) {
-      const object: unknown = JSON.parse(text);
+      const object: unknown = isWithinLimits(text) && JSON.parse(text);
       if (!isObject(object)) return null;
       objects.push({ object, line: window.line + objects.length });
     }
