@@ -6,8 +6,9 @@ import { createInterface } from 'node:readline';
 import { COMMAND } from './lib/command.js';
 import { main, onExit, ROOT } from './lib/lifecycle.js';
 import { prepare } from './lib/prepare.js';
+import { cpuMsOf, peakMibOf } from './lib/process-usage.js';
 import { CASES } from './limits/cases.js';
-import { CAPPED, cpuMs, exchange, peakMib } from './limits/exchange.js';
+import { CAPPED, exchange } from './limits/exchange.js';
 import { start as startPostgres } from './services/postgres.js';
 
 const RUNS = 5;
@@ -28,13 +29,13 @@ await main(async () => {
   const postgres = await startPostgres();
   const { child, url } = await startServer(postgres.url);
   console.log(
-    `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}. Peak after start: ${peakMib(child.pid)} MiB\n`,
+    `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}. Peak after start: ${peakMibOf(child.pid)} MiB\n`,
   );
   console.log(
     '| Request | Status | Median, ms | Slowest, ms | Server CPU, ms | Peak so far, MiB |\n| --- | --- | --- | --- | --- | --- |',
   );
   for (const [name, make, status, says] of CASES) {
-    const [request, times, cpuBefore] = [make(), [], cpuMs(child.pid)];
+    const [request, times, cpuBefore] = [make(), [], cpuMsOf(child.pid)];
     for (let run = 0; run < RUNS; run++) {
       const start = performance.now();
       const answer = await exchange(url, request);
@@ -44,9 +45,9 @@ await main(async () => {
     }
     times.sort((a, b) => a - b);
     console.log(
-      `| ${name} | ${status} | ${times[RUNS >> 1]} | ${times.at(-1)} | ${(cpuMs(child.pid) - cpuBefore) / RUNS} | ${peakMib(child.pid)} |`,
+      `| ${name} | ${status} | ${times[RUNS >> 1]} | ${times.at(-1)} | ${(cpuMsOf(child.pid) - cpuBefore) / RUNS} | ${peakMibOf(child.pid)} |`,
     );
-    if (times.at(-1) >= MAX_MS || peakMib(child.pid) >= MAX_MIB) process.exitCode = 1;
+    if (times.at(-1) >= MAX_MS || peakMibOf(child.pid) >= MAX_MIB) process.exitCode = 1;
   }
   console.log(`\nLoad average: ${loadavg()[0].toFixed(1)}`);
   if (process.exitCode) console.error(`A refusal took ${MAX_MS} ms or more, or memory reached ${MAX_MIB} MiB.`);

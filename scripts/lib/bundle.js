@@ -58,6 +58,8 @@ export async function bundle(root) {
     },
     platform: 'node',
     external: isExternal,
+    // Otherwise GraphQL checks, for each value of an answer, that it was not loaded twice.
+    transform: { define: { 'process.env.NODE_ENV': '"production"' } },
     // Its default build loads its parts in a way that no bundler can follow.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     output: {

@@ -49,8 +49,15 @@ export const CASES = [
     /_LIMIT|BAD_QUERY/,
   ],
   ['two million one-character lines', () => evidence('x\n'.repeat(2_000_000)), 422, /"rejected":1,/],
+  ['two million empty objects', () => evidence('{}\n'.repeat(2_000_000)), 422, /"rejected":1,/],
   [
-    'a record, and then two million such lines',
+    'a deep row of a table',
+    () => evidence(`{"task":"a","score":1}\n{"task":"b","score":${nested(3_000_000)}}`),
+    422,
+    /limit of 1000 levels/,
+  ],
+  [
+    'a record, and then two million bad lines',
     () => evidence(`{"campaign_id":"c","scenario":"s","pass":true}\n${'x\n'.repeat(2_000_000)}`),
     400,
     /limit of 5000 rejections.*stopped at line 500\d/,
@@ -60,6 +67,12 @@ export const CASES = [
     () => evidence(`{"campaign_id":"c","control_arm":"a","records":[${'1,'.repeat(400_000)}1]}`),
     422,
     /limit of 5000 items/,
+  ],
+  [
+    'a call of two million empty objects',
+    () => ({ path: '/v1/calls/vapi', body: `{"message":[${'{},'.repeat(2_000_000)}{}]}` }),
+    200,
+    /limit of 1,000,000 values/,
   ],
   [
     'an import of four million empty objects',

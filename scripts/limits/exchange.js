@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 
-/** With the young generation and buffers, this heap is what fits a 512 MiB container. */
-export const CAPPED = { NODE_OPTIONS: '--max-old-space-size=256' };
+/** With the young generation and buffers, this heap is what fits a 512 MiB container, if glibc gives freed buffers back. */
+export const CAPPED = { NODE_OPTIONS: '--max-old-space-size=256', MALLOC_MMAP_THRESHOLD_: '65536' };
 
 const PIECE_BYTES = 256 * 1024;
 
@@ -31,15 +30,4 @@ export function exchange(url, { path, body, chunked = false }) {
     };
     sendFrom(0);
   });
-}
-
-/** The processor time that a process has used, on all its threads. Linux only, where a tick is 10 ms. */
-export function cpuMs(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  return 10 * (Number(fields[11]) + Number(fields[12]));
-}
-
-/** The most memory that a process has held. Linux only. */
-export function peakMib(pid) {
-  return Math.ceil(Number(/^VmHWM:\s*(\d+) kB/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024);
 }

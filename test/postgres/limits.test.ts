@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { getIntrospectionQuery } from 'graphql';
 import pg from 'pg';
+import { peakMibOf } from '../../scripts/lib/process-usage.js';
 import { CASES } from '../../scripts/limits/cases.js';
-import { CAPPED, exchange, peakMib } from '../../scripts/limits/exchange.js';
+import { CAPPED, exchange } from '../../scripts/limits/exchange.js';
 import { eventually } from '../support/eventually.js';
 import { startServer } from '../support/server.js';
 
@@ -17,7 +18,7 @@ describe('under a 512 MiB cap', () => {
   async function expectWell() {
     expect(await server.ask('{ campaign(id: "synthetic-rc2") { id } }')).toEqual({ campaign: { id: 'synthetic-rc2' } });
     // Only Linux has /proc. Elsewhere the heap flag is the whole check.
-    if (process.platform === 'linux') expect(peakMib(server.child.pid)).toBeLessThan(512);
+    if (process.platform === 'linux') expect(peakMibOf(server.child.pid)).toBeLessThan(512);
   }
 
   test.each(CASES)('%s is refused, and the server goes on', async (_name, make, status, says) => {

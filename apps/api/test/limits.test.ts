@@ -110,3 +110,32 @@ test('a list without pages is charged for what it holds, for each request anew',
   expect((await ask(51)).errors[0].originalError).toMatchObject({ code: 'COST_LIMIT' });
   expect((await ask(50)).errors).toBeUndefined();
 });
+
+describe('many lists that are looked up at once', () => {
+  const schema = 'type Query { items: [Item] } type Item { items: [Item] a: Int }';
+
+  async function ask(graphqlCost) {
+    let lookUps = 0;
+    const item = { a: 1, items: async () => (lookUps++, Array(30).fill(item)) };
+    const { data, errors } = await execute({
+      schema: meterLists(buildSchema(schema), { ...defaults, graphqlCost }),
+      document: parse('{ items { items { items { items { a } } } } }'),
+      contextValue: {},
+      rootValue: { items: async () => Array(10).fill(item) },
+    });
+    return { data, errors, lookUps };
+  }
+
+  // The lists have 10, 300 and 9,000 items that cost 5, and then 270,000 that cost 1.
+  test('are refused before most of their items are opened', async () => {
+    const { errors, lookUps } = await ask(60_000);
+    expect(errors.map(({ originalError }) => originalError.code)).toEqual(['COST_LIMIT']);
+    expect(lookUps).toBeLessThan(3000);
+  });
+
+  test('are all answered within the limit', async () => {
+    const { data, errors } = await ask(5 * 9310 + 270_000);
+    const below = (items) => items.flatMap((each) => each.items);
+    expect([errors, below(below(below(data.items))).length]).toEqual([undefined, 270_000]);
+  });
+});

@@ -3,7 +3,7 @@ import { campaignId, endlessTurns, profiles } from '../data.js';
 import { figure, millisecondsOf } from '../figures.js';
 import { projected, sendTurns } from '../grow.js';
 import { ask, store } from '../http.js';
-import { peakMibOf } from '../peak-memory.js';
+import { peakMibOf } from '../../lib/process-usage.js';
 import { QUERIES } from '../queries.js';
 
 const CAMPAIGN = 0;

@@ -4,7 +4,7 @@ import { grow } from '../grow.js';
 import { erasureTimes } from '../erasing.js';
 import { exportAll, signingKey, verify } from '../exporting.js';
 import { compared, figure, millisecondsOf, rounds } from '../figures.js';
-import { peakMibOf } from '../peak-memory.js';
+import { peakMibOf } from '../../lib/process-usage.js';
 import { QUERIES, statementsFor, timeQuery } from '../queries.js';
 import { ingestRate } from '../turns.js';
 

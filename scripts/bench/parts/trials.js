@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compared, figure, millisecondsOf, rateOf, rounds } from '../figures.js';
 import { ask, store } from '../http.js';
-import { peakMibOf } from '../peak-memory.js';
+import { peakMibOf } from '../../lib/process-usage.js';
 import { trialLines, writeInspectLog } from '../trial-data.js';
 import { copyRate } from '../turns.js';
 import { withPeak } from '../with-peak.js';

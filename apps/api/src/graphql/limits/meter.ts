@@ -13,6 +13,7 @@ import {
   type GraphQLSchema,
 } from 'graphql';
 import { costOf } from './cost.js';
+import { turnToOpen } from './pace.js';
 import { QueryLimitError, type QueryLimits } from './query-limit.js';
 
 type Resolver = GraphQLFieldResolver<unknown, object>;
@@ -61,13 +62,19 @@ export function meterLists(schema: GraphQLSchema, limits: QueryLimits): GraphQLS
     throw refusal;
   }
 
+  /** In slices, so that the lists inside the first are charged before the last take memory. */
+  async function paced(context: object, items: unknown): Promise<unknown> {
+    if (Array.isArray(items)) await turnToOpen(context, items.length);
+    return cutOff.has(context) ? [] : items;
+  }
+
   const metered =
     (resolve: Resolver): Resolver =>
     (source, args, context, info) => {
       if (cutOff.has(context)) return [];
       const result = resolve(source, args, context, info);
       return result instanceof Promise
-        ? result.then((items) => charge(context, items, info))
+        ? result.then((items) => paced(context, charge(context, items, info)))
         : charge(context, result, info);
     };
 
