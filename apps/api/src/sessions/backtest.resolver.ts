@@ -1,9 +1,9 @@
 import { Args, ArgsType, Field, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Caller, checked, Needs } from '#lib/platform/http';
 import { requireScope, type Principal } from '#lib/platform/access';
-import { ProbativeError } from '#lib/domain/events';
+import { ProbativeError, sessionStream } from '#lib/domain/events';
 import type { BacktestAnswer } from '#lib/domain/answers';
-import { namedPolicy, policySchema, sessionStream, type NamedPolicy } from '#lib/domain/policy';
+import { namedPolicy, policySchema, type NamedPolicy } from '#lib/domain/policy';
 import { PolicyStore, SessionStore, type SessionFilter } from '#lib/read/queries';
 import { Load, type Loaders } from '../graphql/loaders.js';
 import { idOrder, Pager } from '../graphql/pages.js';

@@ -3,7 +3,14 @@ import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/g
 import { z } from 'zod';
 import { Authenticator, type Principal } from '#lib/platform/access';
 import { Caller, Needs } from '#lib/platform/http';
-import { exactTimeSchema, ProbativeError, type Draft, type LedgerEvent } from '#lib/domain/events';
+import {
+  exactTimeSchema,
+  ProbativeError,
+  sessionOfStream,
+  sessionStream,
+  type Draft,
+  type LedgerEvent,
+} from '#lib/domain/events';
 import {
   foldSession,
   reasonOf,
@@ -11,8 +18,6 @@ import {
   reviewDraft,
   reviewsOf,
   rulingDraft,
-  sessionOfStream,
-  sessionStream,
   type Act,
   type Review,
   type SpokenText,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ApiClient } from '#lib/client';
-import { ProbativeError } from '#lib/domain/events';
+import { ProbativeError, sessionStream } from '#lib/domain/events';
 import { allNodes, gql } from '#lib/domain/graphql';
-import { sessionStream, traceOf, twilioSignature, type Exchange, type HttpCase } from '#lib/domain/policy';
+import { traceOf, twilioSignature, type Exchange, type HttpCase } from '#lib/domain/policy';
 import type { Config } from '#lib/platform/config';
 
 /** The actor of the sessions that a suite leaves in the store. */

@@ -7,13 +7,15 @@ import {
   ERASURE,
   LEDGER_STREAM,
   REJECTION,
+  sessionOfStream,
+  sessionStream,
   WITNESSES_STREAM,
   type Cursor,
   type LedgerEvent,
 } from '#lib/domain/events';
 import { mayHoldSpeech } from '#lib/domain/kinds';
 import { eventsBetween, textArray, type Database, type Ledger, type StreamRange } from '#lib/write/ledger';
-import { DECISION, POLICIES_STREAM, RECORDED, sessionOfStream, sessionStream } from '#lib/domain/policy';
+import { DECISION, POLICIES_STREAM, RECORDED } from '#lib/domain/policy';
 import { campaignReleases } from './campaign-releases.js';
 import { evaluationsOfRelease } from './release-evaluations.js';
 

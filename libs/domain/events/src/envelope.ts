@@ -110,6 +110,10 @@ export function streamId(kind: string, stream: string): string | null {
   return stream.startsWith(`${kind}/`) ? stream.slice(kind.length + 1) : null;
 }
 
+export const sessionStream = (id: string): string => streamName('session', id);
+export const sessionOfStream = (stream: string): string | null => streamId('session', stream);
+export const isSessionStream = (stream: string): boolean => sessionOfStream(stream) !== null;
+
 export function payloadOf(event: Pick<Draft, 'data'>): unknown {
   return JSON.parse(event.data.toString());
 }

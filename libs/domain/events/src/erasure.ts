@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readPayload, type Draft, type Envelope, type LedgerEvent } from './envelope.js';
+import { isSessionStream, readPayload, type Draft, type Envelope, type LedgerEvent } from './envelope.js';
 import { REJECTION, REJECTIONS_STREAM } from './rejection.js';
 
 /** Recording it destroys the data key that its identity names. Nothing of its `erasureScope` is recorded after it. */
@@ -25,12 +25,9 @@ export interface Erasure extends ErasureRecord {
   at: string;
 }
 
-/** A session's stream, and its key, are named with this prefix. */
-export const SESSION_PREFIX = 'session/';
-
 /** An erasure ends a session's stream, whatever key a later event has. Rejections share a stream, so there it ends one key. */
-export const erasureScope = (stream: string, keyId = ''): string =>
-  stream.startsWith(SESSION_PREFIX) ? stream : keyId;
+export const erasureScope = <KeyId extends string | undefined>(stream: string, keyId: KeyId): string | KeyId =>
+  isSessionStream(stream) ? stream : keyId;
 
 export const erasureLink = (stream: string, keyId: string): Pick<Draft, 'stream' | 'type' | 'identity'> => ({
   stream,

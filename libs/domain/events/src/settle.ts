@@ -53,7 +53,7 @@ export function sameContent(a: Omit<Content, 'id'>, b: Omit<Content, 'id'>): boo
 
 export function comesAfterErasure({ stream, seal }: Envelope, erased: Set<string>): boolean {
   const scope = erasureScope(stream, seal?.keyId);
-  return scope !== '' && erased.has(scope);
+  return scope !== undefined && erased.has(scope);
 }
 
 /** Decides what a batch adds to a shard. The result does not depend on how envelopes are cut into batches. */

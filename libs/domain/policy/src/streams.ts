@@ -1,4 +1,4 @@
-import { ERASURE, streamId, streamName } from '#lib/domain/events';
+import { ERASURE } from '#lib/domain/events';
 
 export const POLICY = 'probative.policy';
 export const POLICIES_STREAM = 'policies';
@@ -19,6 +19,3 @@ export const SUBJECT = 'probative.session.subject';
 /** A session's events of these types are never sealed. */
 export const CLEAR_TYPES = [ERASURE, REMAINS, SUBJECT];
 export const outlivesErasure = ({ type }: { type: string }): boolean => CLEAR_TYPES.includes(type);
-
-export const sessionStream = (id: string): string => streamName('session', id);
-export const sessionOfStream = (stream: string): string | null => streamId('session', stream);

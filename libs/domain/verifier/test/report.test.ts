@@ -1,9 +1,9 @@
 import { REPORT_LIMITS } from '#lib/domain/pages';
 import { bundleEvent, compareStreams, REPORT_REVISION, Results } from '#lib/domain/verifier';
 import { builtInProfile, profileDraft, RELEASE_SUMMARY } from '#lib/domain/campaigns';
-import { correctionDraft, REJECTION, groupBy, sha256Hex } from '#lib/domain/events';
+import { correctionDraft, groupBy, REJECTION, sessionStream, sha256Hex } from '#lib/domain/events';
 import { aRecord, recorded, V1 } from '../../policy/test/streams.js';
-import { builtInPolicy, foldSession, policyDraft, reviewDraft, sessionStream } from '#lib/domain/policy';
+import { builtInPolicy, foldSession, policyDraft, reviewDraft } from '#lib/domain/policy';
 import { aReport, aRun, aSummary, CAMPAIGN, claiming, RELEASE } from '../../campaigns/test/builders.js';
 import { eventsOf } from '../../campaigns/test/given.js';
 import { anEvent } from '../../events/test/envelopes.js';

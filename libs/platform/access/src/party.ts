@@ -2,17 +2,16 @@
 // the guard of routes say what it may ask.
 import { partition, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
-import { groupBy, listOf, ProbativeError, type Draft, type LedgerEvent } from '#lib/domain/events';
 import {
-  callStatusOf,
-  factsOf,
-  foldSession,
-  RECORDED,
-  recordedSchema,
-  recordedValueOf,
+  groupBy,
+  listOf,
+  ProbativeError,
   sessionOfStream,
   sessionStream,
-} from '#lib/domain/policy';
+  type Draft,
+  type LedgerEvent,
+} from '#lib/domain/events';
+import { callStatusOf, factsOf, foldSession, RECORDED, recordedSchema, recordedValueOf } from '#lib/domain/policy';
 import { senderOfStream } from '#lib/domain/senders';
 import type { Ledger } from '#lib/write/ledger';
 import type { Principal, Scope } from './principal.js';

@@ -10,11 +10,10 @@ import {
   type SessionAnswer,
   type SessionTurnAnswer,
 } from '#lib/domain/answers';
-import { chunksOf, groupBy, isName, type LedgerEvent } from '#lib/domain/events';
+import { chunksOf, groupBy, isName, sessionStream, type LedgerEvent } from '#lib/domain/events';
 import {
   backtestSession,
   replaySession,
-  sessionStream,
   type Counts,
   type NamedPolicy,
   type Session,

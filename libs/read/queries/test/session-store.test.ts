@@ -8,7 +8,7 @@ import {
   sessionAnswer,
   sessionTurnAnswers,
 } from '#lib/domain/answers';
-import { correctionDraft } from '#lib/domain/events';
+import { correctionDraft, sessionOfStream, sessionStream } from '#lib/domain/events';
 import { extendOccurrences, occurrenceInSession } from '#lib/domain/findings';
 import * as policy from '#lib/domain/policy';
 import { Follower, projections, Projector } from '#lib/read/projections';
@@ -73,8 +73,8 @@ function teller(id) {
 
 async function foldAll(ids) {
   const registry = policy.registryOf(await ledger.readStream(policy.POLICIES_STREAM));
-  const streams = await ledger.readStreams(ids.map((id) => ({ stream: policy.sessionStream(id) })));
-  return [...streams].map(([stream, events]) => policy.foldSession(policy.sessionOfStream(stream), events, registry));
+  const streams = await ledger.readStreams(ids.map((id) => ({ stream: sessionStream(id) })));
+  return [...streams].map(([stream, events]) => policy.foldSession(sessionOfStream(stream), events, registry));
 }
 
 async function expectRowsOf(folds) {
@@ -99,7 +99,7 @@ async function intervene(id, choice) {
   const [whole] = await foldAll([id]);
   if (!whole || whole.session.withdrawal || whole.turns.length === 0) return;
   const retraction = { target: null, replacement: null, reason: SPOKEN_WORD, author: null };
-  if (choice % 5 === 0) return append([correctionDraft(policy.sessionStream(id), retraction, 0)]);
+  if (choice % 5 === 0) return append([correctionDraft(sessionStream(id), retraction, 0)]);
   const control = policy.CONTROLS[choice % 4];
   const kind = policy.callStatusOf(whole.session).reviewedControls.includes(control) ? 'DISPUTE' : 'ADDITION';
   const request = { kind, control, turn: null, reason: SPOKEN_WORD, author: null };

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Config } from '#lib/platform/config';
-import { ProbativeError, type LedgerEvent } from '#lib/domain/events';
+import { ProbativeError, sessionStream, type LedgerEvent } from '#lib/domain/events';
 import { admit } from '#lib/write/intake';
 import type { ChainLink, Ledger } from '#lib/write/ledger';
 import { erasedRefusal, refuseErased, type SealingLog } from '#lib/write/privacy';
@@ -10,7 +10,6 @@ import {
   DECISION,
   NEW_SESSION,
   samenessOf,
-  sessionStream,
   tipAfter,
   withLanguages,
   type PendingTurn,

@@ -1,6 +1,5 @@
 import { sum, uniq } from 'es-toolkit';
-import { ProbativeError, REJECTION, type Draft, type Source } from '#lib/domain/events';
-import { sessionStream } from '#lib/domain/policy';
+import { isSessionStream, ProbativeError, REJECTION, type Draft, type Source } from '#lib/domain/events';
 import type { RawRecord } from '#lib/write/formats';
 import { Numbering, type NumberedRecord } from './numbering.js';
 import { recognise, type RecordLimits } from './recognise.js';
@@ -34,7 +33,7 @@ export class TooManyRejections extends ProbativeError {
 }
 
 const rejectedSessionOf = ({ drafts: [first] }: ReadRecord): string | null =>
-  first?.type === REJECTION && first.stream.startsWith(sessionStream('')) ? first.stream : null;
+  first?.type === REJECTION && isSessionStream(first.stream) ? first.stream : null;
 
 /** A call that is refused today may have been stored by a version that read less of it. It is then read as it was. */
 async function withStoredCallsKept(batch: ReadRecord[], limits: BatchLimits): Promise<ReadRecord[]> {

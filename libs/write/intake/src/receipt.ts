@@ -6,12 +6,13 @@ import {
   MAX_PROBLEMS,
   namingSent,
   REJECTION,
+  sessionOfStream,
   type Envelope,
   type Outcome,
   type Receipt,
   type ReceiptProblem,
 } from '#lib/domain/events';
-import { DECISION, sessionOfStream } from '#lib/domain/policy';
+import { DECISION } from '#lib/domain/policy';
 import { NUMBERS_RECEIVED } from '#lib/domain/senders';
 import { evaluationOfStream, TRIAL } from '#lib/domain/trials';
 

@@ -5,9 +5,9 @@ import {
   conflictKey,
   ERASURE,
   erasureLink,
-  erasureScope,
   groupBy,
   identityKey,
+  isSessionStream,
   sameContent,
   type Details,
   type Envelope,
@@ -31,7 +31,7 @@ export async function priorState(tx: Database, envelopes: Envelope[]): Promise<P
   const chains = [...groupBy(chained, chainKey).values()].map(([link]) => link);
   const sealedIn = new Map(envelopes.flatMap(({ seal, stream }) => (seal ? [[seal.keyId, stream]] : [])));
   const erasures = [...sealedIn]
-    .filter(([keyId, stream]) => erasureScope(stream, keyId) === keyId)
+    .filter(([, stream]) => !isSessionStream(stream))
     .map(([keyId, stream]) => ({ keyId, key: identityKey(erasureLink(stream, keyId)) }));
   const keys = [...uniq(envelopes.map(identityKey)), ...erasures.map(({ key }) => key)];
   const keyless = sql`union all
@@ -65,7 +65,7 @@ export async function priorState(tx: Database, envelopes: Envelope[]): Promise<P
     if (row.kind === 'length') {
       prior.streamLengths.set(row.stream, row.length);
       // Nothing follows a session's erasure, so it is the last of its stream.
-      if (row.type === ERASURE) prior.erased.add(row.stream);
+      if (row.type === ERASURE && isSessionStream(row.stream)) prior.erased.add(row.stream);
     } else if (row.kind === 'end') prior.chainEnds.set(chainKey(row), { id: row.id, details: detailsOf(row) });
     else if (row.kind === 'stored')
       prior.stored.set(row.key.replaceAll('-', ''), { id: row.id, data: row.data, details: detailsOf(row) });

@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { omit } from 'es-toolkit';
 import { sessionAnswer, sessionTurnAnswers } from '#lib/domain/answers';
-import { correctionDraft, isErased, rejectionOfBytes } from '#lib/domain/events';
+import { correctionDraft, isErased, rejectionOfBytes, sessionStream } from '#lib/domain/events';
 import { extendOccurrences } from '#lib/domain/findings';
 import * as policy from '#lib/domain/policy';
 import { admit } from '#lib/write/intake';
@@ -20,7 +21,7 @@ beforeAll(async () => {
 });
 afterAll(() => store.close());
 
-const streamOf = (id) => store.ledger.readStream(policy.sessionStream(id));
+const streamOf = (id) => store.ledger.readStream(sessionStream(id));
 const erase = ({ eraser }, id) => eraser.erase({ sessions: [id], reason: 'Asked' }, 'test');
 const speaks = async (id) => (await streamOf(id)).some(({ data }) => data.includes(SPOKEN_WORD));
 
@@ -65,7 +66,7 @@ async function figuresOf(id) {
 async function review(id, choice) {
   const whole = policy.foldSession(id, await streamOf(id), new Map());
   const retraction = { target: null, replacement: null, reason: SPOKEN_WORD, author: null };
-  if (choice === 0) return server.append([correctionDraft(policy.sessionStream(id), retraction, 0)]);
+  if (choice === 0) return server.append([correctionDraft(sessionStream(id), retraction, 0)]);
   if (whole.turns.length === 0) return;
   const control = policy.CONTROLS[choice % 4];
   const kind = policy.callStatusOf(whole.session).reviewedControls.includes(control) ? 'DISPUTE' : 'ADDITION';
@@ -252,7 +253,7 @@ test('retention passes over what is held or has had a later event, and takes str
 
 test('a vault that is restored from before an erasure loses that key again at start-up', async () => {
   const id = await aSession();
-  const owner = policy.sessionStream(id);
+  const owner = sessionStream(id);
   const [saved] = (await store.pglite.query('select * from vault.data_keys where owner = $1', [owner])).rows;
   await erase(server, id);
   await store.pglite.query('update vault.data_keys set master = $1, wrapped = $2 where owner = $3', [
@@ -268,22 +269,41 @@ test('a vault that is restored from before an erasure loses that key again at st
 test('a vault that never had an erased key gives its session no other', async () => {
   const id = await aSession();
   await erase(server, id);
-  await store.pglite.query('delete from vault.data_keys where owner = $1', [policy.sessionStream(id)]);
+  await store.pglite.query('delete from vault.data_keys where owner = $1', [sessionStream(id)]);
   expect(await (await store.start()).append(draftsOf(id, turns(1)))).toEqual([{ status: 'erased' }]);
 });
 
-test('the key topic revives no key, and may hold two for one session', async () => {
-  const id = await aSession();
-  const rowsOf = async () =>
-    (await store.pglite.query('select * from vault.data_keys where owner ^@ $1 order by owner', [`session/${id}`]))
+describe('a session that a failover left with two keys', () => {
+  const keysOf = async (id) =>
+    (await store.pglite.query('select * from vault.data_keys where owner ^@ $1 order by owner', [sessionStream(id)]))
       .rows;
-  const [first] = (await rowsOf()).map((row) => ({ ...row, wrapped: Buffer.from(row.wrapped) }));
-  await erase(server, id);
-  await store.pglite.query('update vault.data_keys set published = true');
-  const second = { ...first, id: '00000000-0000-4000-8000-000000000000' };
-  await fetchKeys(store.db, { name: 'keys', read: () => [{ keys: [first, second], next: 2 }] });
-  expect((await rowsOf()).map((row) => [row.id, row.wrapped !== null])).toEqual([
-    [first.id, false],
-    [second.id, true],
-  ]);
+  const live = async (id) => (await keysOf(id)).map(({ wrapped }) => wrapped !== null);
+
+  async function aKeyOf(id) {
+    const [row] = await keysOf(id);
+    return { ...row, wrapped: Buffer.from(row.wrapped) };
+  }
+
+  async function fromTopic(...keys) {
+    await store.pglite.query('update vault.data_keys set published = true');
+    await fetchKeys(store.db, { name: 'keys', read: () => [{ keys, next: 2 }] });
+  }
+
+  test('loses both when it is erased, and a session with a longer name keeps its own', async () => {
+    const id = await aSession();
+    await server.append(draftsOf(`${id} ${randomUUID()}`, turns(1)));
+    const second = { ...(await aKeyOf(id)), id: 'ffffffff-ffff-4fff-bfff-ffffffffffff' };
+    await fromTopic(second);
+    expect(await live(id)).toEqual([true, true, true]);
+    await erase(server, id);
+    expect(await live(id)).toEqual([false, true, false]);
+  });
+
+  test('gets neither back from the key topic after its erasure', async () => {
+    const id = await aSession();
+    const first = await aKeyOf(id);
+    await erase(server, id);
+    await fromTopic(first, { ...first, id: randomUUID() });
+    expect(await live(id)).toEqual([false, false]);
+  });
 });

@@ -1,5 +1,5 @@
 import { campaignFileKind } from '#lib/domain/campaigns';
-import { isObject, type JsonObject, type Source } from '#lib/domain/events';
+import { isObject, sessionStream, type JsonObject, type Source } from '#lib/domain/events';
 import {
   BUILT_IN_POLICIES,
   builtInPolicy,
@@ -15,7 +15,6 @@ import {
   policyDraft,
   policyReader,
   recordedEventReader,
-  sessionStream,
   withFirstReading,
 } from '#lib/domain/policy';
 import type { EvidenceKind } from '../kind.js';

@@ -1,6 +1,6 @@
 import { compact, sumBy, uniq } from 'es-toolkit';
 import { sessionAnswer, wholeSession, type CallRatesAnswer, type WholeSession } from '#lib/domain/answers';
-import { addTo, type LedgerEvent } from '#lib/domain/events';
+import { addTo, sessionOfStream, type LedgerEvent } from '#lib/domain/events';
 import { REPORT_LIMITS, type ExportReport, type ReportedSession } from '#lib/domain/pages';
 import {
   foldSession,
@@ -8,7 +8,6 @@ import {
   reasonOf,
   registryOf,
   sessionOfLeaves,
-  sessionOfStream,
   type PolicyRegistry,
   type ReplayStatus,
   type SessionStep,

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { campaignOfStream, releaseOfStream } from '#lib/domain/campaigns';
-import { countOf, ProbativeError, whole } from '#lib/domain/events';
+import { countOf, ProbativeError, sessionOfStream, whole } from '#lib/domain/events';
 import { CHECKPOINTS_QUERY, gql } from '#lib/domain/graphql';
-import { READS_STREAM, sessionOfStream } from '#lib/domain/policy';
+import { READS_STREAM } from '#lib/domain/policy';
 import { evaluationOfStream } from '#lib/domain/trials';
 import { Named, withQuery } from '../frame/links.js';
 import { found, required, type Page } from '../frame/page.js';

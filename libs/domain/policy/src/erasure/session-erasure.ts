@@ -6,6 +6,7 @@ import {
   correctionOf,
   erasureDraft,
   readPayload,
+  sessionStream,
   sha256Hex,
   type Draft,
   type ErasureRecord,
@@ -16,7 +17,7 @@ import type { PolicyRegistry } from '../registry.js';
 import { replaySession } from '../replay/replay.js';
 import { coverageOfTurn } from '../sessions/coverage.js';
 import { requestsOf, type DecidedRequest, type RecordedRequest } from '../sessions/requests.js';
-import { REMAINS, REVIEW, REVIEW_RULING, sessionStream } from '../streams.js';
+import { REMAINS, REVIEW, REVIEW_RULING } from '../streams.js';
 import type { Remains } from './remains.js';
 
 /** Below what a topic takes, however low the limit on records is set. */

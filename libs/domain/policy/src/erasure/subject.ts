@@ -1,7 +1,14 @@
-import { isObject, isStrayRejection, type Draft, type JsonObject } from '#lib/domain/events';
+import {
+  isObject,
+  isStrayRejection,
+  sessionOfStream,
+  sessionStream,
+  type Draft,
+  type JsonObject,
+} from '#lib/domain/events';
 import { keysFor } from '../reading/members.js';
 import { unnamedSession } from '../reading/unnamed.js';
-import { sessionOfStream, sessionStream, SUBJECT } from '../streams.js';
+import { SUBJECT } from '../streams.js';
 
 const subjectKeys = keysFor(['subject_ref']);
 

@@ -5,6 +5,7 @@ import {
   correctionSchema,
   readPayload,
   REJECTION,
+  sessionOfStream,
   type Draft,
   type Facts,
   type LedgerEvent,
@@ -14,7 +15,7 @@ import { standInFor, type Remains } from '../erasure/remains.js';
 import { coverageOfTrace } from '../sessions/coverage.js';
 import { extendSession, newSession, type Session } from '../sessions/session.js';
 import type { Coverage } from '../sessions/turn-coverage.js';
-import { DECISION, outlivesErasure, REVIEW, REVIEW_RULING, sessionOfStream } from '../streams.js';
+import { DECISION, outlivesErasure, REVIEW, REVIEW_RULING } from '../streams.js';
 import { traceOf, type Trace } from '../turns/trace.js';
 import { reviewSchema, rulingSchema } from './reviews.js';
 

@@ -1,9 +1,16 @@
 import { isEqual, uniq } from 'es-toolkit';
 import type { z } from 'zod';
-import { canonicalJson, describeIssues, ProbativeError, sha256Hex, type Draft } from '#lib/domain/events';
+import {
+  canonicalJson,
+  describeIssues,
+  ProbativeError,
+  sessionStream,
+  sha256Hex,
+  type Draft,
+} from '#lib/domain/events';
 import { CONTROLS } from '../engine/types.js';
 import type { SessionStep } from '../sessions/session.js';
-import { REVIEW, REVIEW_RULING, sessionStream } from '../streams.js';
+import { REVIEW, REVIEW_RULING } from '../streams.js';
 import { reviewSchema, rulingSchema, standingAdditions, type Review, type ReviewKind } from './reviews.js';
 
 export interface ReviewRequest {

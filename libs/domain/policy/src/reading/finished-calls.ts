@@ -7,6 +7,7 @@ import {
   placeOf,
   rejectionOf,
   schemaRejection,
+  sessionStream,
   whole,
   type CallCounts,
   type DocumentReader,
@@ -15,7 +16,6 @@ import {
   type SourceDocument,
 } from '#lib/domain/events';
 import type { NamedPolicy } from '../registry.js';
-import { sessionStream } from '../streams.js';
 import { decideTurn, traceOf } from '../turns/trace.js';
 import type { CallHeading, FinishedCall } from './call.js';
 import { turnsOfCall, type CallTurn } from './call-turns.js';

@@ -5,18 +5,19 @@ import {
   draftOf,
   isName,
   isObject,
-  payloadOf,
   nameSchema,
   parseTime,
+  payloadOf,
   rejectionOf,
   schemaRejection,
+  sessionStream,
   type DocumentReader,
   type Draft,
   type JsonObject,
 } from '#lib/domain/events';
 import { ACTIONS, COUNTERPARTIES, SEVERITIES } from '../engine/types.js';
 import { platformOf } from '../platforms/platforms.js';
-import { RECORDED, sessionStream } from '../streams.js';
+import { RECORDED } from '../streams.js';
 import { codeSchema } from '../turns/turn-request.js';
 import { readCallTime } from './call-times.js';
 import { keysFor } from './members.js';

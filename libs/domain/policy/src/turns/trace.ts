@@ -1,6 +1,14 @@
 import { omit } from 'es-toolkit';
 import { z } from 'zod';
-import { canonicalJson, nameSchema, payloadOf, sha256Hex, type Draft, type LedgerEvent } from '#lib/domain/events';
+import {
+  canonicalJson,
+  nameSchema,
+  payloadOf,
+  sessionStream,
+  sha256Hex,
+  type Draft,
+  type LedgerEvent,
+} from '#lib/domain/events';
 import { decide } from '../engine/decide.js';
 import { withLanguages } from '../engine/hearing.js';
 import {
@@ -13,7 +21,7 @@ import {
   type SessionState,
 } from '../engine/types.js';
 import type { NamedPolicy } from '../registry.js';
-import { DECISION, sessionStream } from '../streams.js';
+import { DECISION } from '../streams.js';
 import type { PendingTurn, Route } from './turn-request.js';
 import { twimlOf } from './twiml.js';
 

@@ -1,6 +1,6 @@
-import { erasureOf, isStrayRejection, type Erasure, type Leaf } from '#lib/domain/events';
+import { erasureOf, isStrayRejection, sessionOfStream, type Erasure, type Leaf } from '#lib/domain/events';
 import { erasedEventOf, mayHoldSpeech, type BundledEvent } from '#lib/domain/kinds';
-import { outlivesErasure, remainsIn, sessionOfStream, standInFor } from '#lib/domain/policy';
+import { outlivesErasure, remainsIn, standInFor } from '#lib/domain/policy';
 import type { Predicate } from '../statement.js';
 import { headerDifference } from './decision-header.js';
 import { VerificationFault } from './fault.js';

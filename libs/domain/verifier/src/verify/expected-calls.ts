@@ -1,5 +1,5 @@
-import { REJECTION, type Leaf } from '#lib/domain/events';
-import { DECISION, RECORDED, sessionOfStream } from '#lib/domain/policy';
+import { REJECTION, sessionOfStream, type Leaf } from '#lib/domain/events';
+import { DECISION, RECORDED } from '#lib/domain/policy';
 
 export interface CallAccount {
   expected: number;

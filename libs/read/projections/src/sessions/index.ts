@@ -1,17 +1,8 @@
 import { sql } from 'kysely';
 import { RULES_REVISION } from '#lib/domain/answers';
-import { groupBy, type LedgerEvent } from '#lib/domain/events';
+import { groupBy, sessionOfStream, sessionStream, type LedgerEvent } from '#lib/domain/events';
 import { FINDING_RULES_VERSION } from '#lib/domain/findings';
-import {
-  canExtend,
-  extendSession,
-  newSession,
-  POLICY,
-  POLICIES_STREAM,
-  READS_STREAM,
-  sessionOfStream,
-  sessionStream,
-} from '#lib/domain/policy';
+import { canExtend, extendSession, newSession, POLICY, POLICIES_STREAM, READS_STREAM } from '#lib/domain/policy';
 import type { Database } from '#lib/write/ledger';
 import { insertRows } from '../insert-rows.js';
 import type { Projection } from '../projection.js';

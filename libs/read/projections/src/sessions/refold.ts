@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { chunksOf, ERASURE, isErased, type LedgerEvent } from '#lib/domain/events';
-import { foldSession, newSession, sessionStream } from '#lib/domain/policy';
+import { chunksOf, ERASURE, isErased, sessionStream, type LedgerEvent } from '#lib/domain/events';
+import { foldSession, newSession } from '#lib/domain/policy';
 import { integerArray, Ledger, textArray, type Database } from '#lib/write/ledger';
 import { isolateFailures } from '../projector/failures.js';
 import { readRegistry } from './registry.js';

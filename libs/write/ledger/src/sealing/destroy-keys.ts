@@ -1,21 +1,36 @@
 import { sql, type RawBuilder } from 'kysely';
-import { ERASURE, SESSION_PREFIX, type Draft } from '#lib/domain/events';
-import { textArray } from '../database/binary-array.js';
+import { ERASURE, isSessionStream, sessionStream, type Draft } from '#lib/domain/events';
+import { textArray, uuidArray } from '../database/binary-array.js';
 import type { Database } from '../database/database.js';
 
 /** Anyone who can write to the topic can write an identity, and one that is no UUID must not stall its shard. */
 const KEY_ID = sql`case when identity ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$' then identity::uuid end`;
 
+/** These keys, and any others of their owners. A failover can leave a second, whose owner is followed by its id. */
+export const keysOfSameOwners = (ids: RawBuilder<unknown>): RawBuilder<{ id: string }> => sql`
+  select same.id from (
+    select replace(owner, ' ' || id, '') as name from vault.data_keys where id = any(array(${ids}))
+  ) own cross join lateral (
+    select id from vault.data_keys
+    where owner >= name and owner < name || '!' and owner in (name, name || ' ' || id) offset 0
+  ) same`;
+
 const destruction = (ids: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   update vault.data_keys set master = null, wrapped = null, published = false
-  where wrapped is not null and id = any(array(${ids}))`;
+  where wrapped is not null and id = any(array(${keysOfSameOwners(ids)}))`;
 
 /** Each erasure's own key, and any other that its session's events were sealed with. */
 export async function destroyKeys(tx: Database, erasures: Draft[]): Promise<void> {
   await destruction(sql`
     select ${KEY_ID} from unnest(${textArray(erasures.map(({ identity }) => identity))}) as identity
     union select key_id from ledger_events
-    where stream = any(${textArray(erasures.map(({ stream }) => stream).filter((stream) => stream.startsWith(SESSION_PREFIX)))})`).execute(
+    where stream = any(${textArray(erasures.map(({ stream }) => stream).filter(isSessionStream))})`).execute(tx);
+}
+
+/** For keys that arrive after their owner's erasure. */
+export async function destroyLateKeys(tx: Database, ids: string[]): Promise<void> {
+  const related = keysOfSameOwners(sql`select unnest(${uuidArray(ids)})`);
+  await destruction(sql`select id from vault.data_keys where wrapped is null and id = any(array(${related}))`).execute(
     tx,
   );
 }
@@ -26,6 +41,6 @@ export async function destroyErasedKeys(db: Database): Promise<void> {
   await destruction(sql`select id from (${erasures}) erased`).execute(db);
   await sql`
     insert into vault.data_keys (id, owner) select id, stream from (${erasures}) erased
-    where stream ^@ ${SESSION_PREFIX} and id is not null and not exists (select from vault.data_keys where id = erased.id)
+    where stream ^@ ${sessionStream('')} and id is not null and not exists (select from vault.data_keys where id = erased.id)
     on conflict do nothing`.execute(db);
 }

@@ -1,15 +1,8 @@
 import { sql } from 'kysely';
-import { ERASURE, erasureDraft, isErased, type Draft } from '#lib/domain/events';
-import {
-  ERASURE_FINISHED,
-  privacyDraft,
-  sessionErasureDrafts,
-  sessionOfStream,
-  sessionStream,
-  type PolicyRegistry,
-} from '#lib/domain/policy';
-import { textArray, uuidArray, type EventLog, type Ledger } from '#lib/write/ledger';
-import { publishKeys } from '../vault/key-topic.js';
+import { ERASURE, erasureDraft, isErased, sessionOfStream, sessionStream, type Draft } from '#lib/domain/events';
+import { ERASURE_FINISHED, privacyDraft, sessionErasureDrafts, type PolicyRegistry } from '#lib/domain/policy';
+import { keysOfSameOwners, textArray, uuidArray, type EventLog, type Ledger } from '#lib/write/ledger';
+import { idsOf, publishKeys } from '../vault/key-topic.js';
 import { onceInClear } from '../vault/unsealed.js';
 import type { Vault } from '../vault/vault.js';
 import type { StoredOrder } from './erasures.js';
@@ -64,16 +57,11 @@ async function closeRejections({ ledger, log, vault }: Means, order: StoredOrder
 
 async function writeTombstones({ ledger, vault }: Means, order: StoredOrder): Promise<void> {
   if (!vault.topic) return;
-  const { rows } = await sql<{ key_id: string }>`
+  const sealing = sql`
     select distinct key_id from ledger_events where key_id is not null
-      and (stream = any(${textArray(order.sessions.map(sessionStream))}) or id = any(${uuidArray(order.rejections)}))`.execute(
-    ledger.db,
-  );
-  await publishKeys(
-    vault.db,
-    vault.topic,
-    rows.map((row) => row.key_id),
-  );
+      and (stream = any(${textArray(order.sessions.map(sessionStream))}) or id = any(${uuidArray(order.rejections)}))`;
+  const { rows } = await keysOfSameOwners(sealing).execute(ledger.db);
+  await publishKeys(vault.db, vault.topic, idsOf(rows));
 }
 
 /** Each step can be done twice, by two processes at once too, and the last says that none is left. */

@@ -1,9 +1,16 @@
 import { uniq } from 'es-toolkit';
-import { chunksOf, isErased, isStrayRejection, listOf, ProbativeError, type LedgerEvent } from '#lib/domain/events';
+import {
+  chunksOf,
+  isErased,
+  isStrayRejection,
+  listOf,
+  ProbativeError,
+  sessionStream,
+  type LedgerEvent,
+} from '#lib/domain/events';
 import {
   ERASURE_ORDERED,
   holdsOn,
-  sessionStream,
   speechIn,
   type Hold,
   type PolicyRegistry,

@@ -1,7 +1,15 @@
 import { uniq } from 'es-toolkit';
 import { sql } from 'kysely';
-import { chunksOf, isName, listOf, ProbativeError, type LedgerEvent } from '#lib/domain/events';
-import { sessionOfStream, sessionStream, SUBJECT } from '#lib/domain/policy';
+import {
+  chunksOf,
+  isName,
+  listOf,
+  ProbativeError,
+  sessionOfStream,
+  sessionStream,
+  type LedgerEvent,
+} from '#lib/domain/events';
+import { SUBJECT } from '#lib/domain/policy';
 import type { Ledger } from '#lib/write/ledger';
 
 const STREAMS_AT_ONCE = 50;

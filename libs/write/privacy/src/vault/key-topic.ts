@@ -1,7 +1,7 @@
 // In a cluster the vault is mirrored on a compacted topic, so that Kafka and the master key can rebuild it.
 import { differenceBy } from 'es-toolkit';
 import { sql } from 'kysely';
-import { bytesArray, textArray, uuidArray, type Database } from '#lib/write/ledger';
+import { bytesArray, destroyLateKeys, textArray, uuidArray, type Database } from '#lib/write/ledger';
 import type { KeyRow } from './key-rows.js';
 
 export type PublishedKey = Omit<KeyRow, 'published'>;
@@ -73,6 +73,7 @@ async function storeKeys(tx: Database, keys: PublishedKey[]): Promise<void> {
     select id, owner || case when ${isSecond} then ' ' || id else '' end, master, wrapped, true from ${given} order by id
     on conflict (id) do update set master = excluded.master, wrapped = excluded.wrapped, published = excluded.published
     where k.master is not null and (excluded.master is null or excluded.master > k.master)`.execute(tx);
+  await destroyLateKeys(tx, idsOf(last));
 }
 
 /** Brings the vault up to the topic, from where it last left off. */

@@ -31,7 +31,12 @@ async function replaceContents(tx: Database, events: KeyedEvent[]): Promise<void
  * Gives the owners keys and seals their stored events in one transaction, so no writer finds a key and then misses
  * the duplicate of an event that is not yet sealed. Gives the number of events.
  */
-export function sealInPlace(db: Database, owners: Owner[], master: string): Promise<number> {
+export function sealInPlace(
+  db: Database,
+  owners: Owner[],
+  master: string,
+  { scrubLater }: { scrubLater: boolean },
+): Promise<number> {
   return db.transaction().execute(async (tx) => {
     await sql`
       with ${withNewKeys(owners, master)}
@@ -57,7 +62,7 @@ export function sealInPlace(db: Database, owners: Owner[], master: string): Prom
       };
     });
     await replaceContents(tx, sealed);
-    await sql`insert into vault.unscrubbed_sealings default values`.execute(tx);
+    if (scrubLater) await sql`insert into vault.unscrubbed_sealings default values`.execute(tx);
     return sealed.length;
   });
 }

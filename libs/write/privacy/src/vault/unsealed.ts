@@ -1,6 +1,6 @@
 import { sql, type RawBuilder } from 'kysely';
-import { REJECTION, type Draft } from '#lib/domain/events';
-import { CLEAR_TYPES, outlivesErasure, sessionOfStream, sessionStream } from '#lib/domain/policy';
+import { REJECTION, sessionOfStream, sessionStream, type Draft } from '#lib/domain/events';
+import { CLEAR_TYPES, outlivesErasure } from '#lib/domain/policy';
 import { textArray, uuidArray, type Database } from '#lib/write/ledger';
 
 /** What a data key belongs to: a session, or one rejection outside any. */

@@ -1,8 +1,8 @@
 import { uniqBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { chunksOf, identityKey, ProbativeError, type Envelope } from '#lib/domain/events';
-import { normalSubject, sessionOfStream } from '#lib/domain/policy';
+import { chunksOf, identityKey, isSessionStream, ProbativeError, type Envelope } from '#lib/domain/events';
+import { normalSubject } from '#lib/domain/policy';
 import {
   GroupCommit,
   isTransient,
@@ -61,7 +61,7 @@ export class Vault {
   /** Seals all that is stored of these events' owners. Gives the number of events. */
   async sealOwnersOf(links: ChainLink[]): Promise<number> {
     const owners = uniqBy(await this.ownersOf(links), ({ name }) => name);
-    return sealInPlace(this.db, owners, await this.readMaster());
+    return this.sealStored(owners);
   }
 
   /** Another database may be fed by the same topics, and its writers' keys are then only on the key topic. */
@@ -79,14 +79,19 @@ export class Vault {
 
   /** Rids an embedded store's files of what was sealed in place since the last time. A server's are out of reach. */
   async scrub(): Promise<void> {
+    if (!this.isEmbedded) return;
     const { rows } = await sql<{ id: string }>`select id from vault.unscrubbed_sealings`.execute(this.db);
     if (rows.length === 0) return;
-    if (this.isEmbedded) await scrubFiles(this.db);
+    await scrubFiles(this.db);
     await sql`delete from vault.unscrubbed_sealings where id = any(${uuidArray(idsOf(rows))})`.execute(this.db);
   }
 
   forget(): void {
     this.remembered.clear();
+  }
+
+  private async sealStored(owners: Owner[]): Promise<number> {
+    return sealInPlace(this.db, owners, await this.readMaster(), { scrubLater: this.isEmbedded });
   }
 
   private async indexKey(): Promise<DataKey> {
@@ -96,7 +101,7 @@ export class Vault {
   }
 
   private async ownersOf(links: ChainLink[]): Promise<Owner[]> {
-    const isOfSession = ({ stream }: ChainLink): boolean => sessionOfStream(stream) !== null;
+    const isOfSession = ({ stream }: ChainLink): boolean => isSessionStream(stream);
     const index = links.every(isOfSession) ? null : await this.indexKey();
     return links.map((link) => {
       const { stream } = link;
@@ -130,7 +135,7 @@ export class Vault {
       for (const row of keys) found.set(row.owner, this.remember(row));
       const stored = lacking.filter(({ name }) => unsealed.has(name));
       if (this.topic) for (const { name } of stored) found.set(name, 'unsealed');
-      else if (stored.length > 0) await sealInPlace(this.db, stored, await this.readMaster());
+      else if (stored.length > 0) await this.sealStored(stored);
       lacking = lacking.filter(({ name }) => !found.has(name));
       if (lacking.length === 0) return owners.map(({ name }) => found.get(name) as KeyState);
     }
