@@ -43,7 +43,7 @@ export default {
     project(
       'e2e',
       'test/e2e/*.test.ts',
-      slow('campaign-answers', 'measurements', 'read-models', 'trackers', 'trial-workflow', 'witnesses'),
+      slow('campaign-answers', 'measurements', 'read-models', 'report', 'trackers', 'trial-workflow', 'witnesses'),
     ),
     project('docs', 'test/docs/*.test.ts'),
     project('postgres', 'test/postgres/*.test.ts', slow('limits', 'rewritten-history')),
@@ -66,7 +66,7 @@ export default {
       ),
     ),
     project('e2e-cluster', endToEnd('decisions', 'evidence', 'shutdown', 'tracing')),
-    project('trackers', 'test/trackers/*.test.ts', slow('servers')),
+    project('trackers', 'test/trackers/*.test.ts', slow('calls', 'servers')),
     project('browser', 'test/browser/*.test.ts', slow('calls', 'every-page', 'oidc', 'sign-in')),
     project('browser-postgres', `test/browser/${isFull ? '*' : 'sign-in'}.test.ts`),
     project('release', 'test/release/*.test.ts'),
