@@ -1,7 +1,7 @@
 import { sum } from 'es-toolkit';
 import { sql } from 'kysely';
 import { historyRewritten, treeExtending, VerificationFault, type Finding } from '#lib/domain/verifier';
-import { ERASURE, leafHashOf, ProbativeError, shardOf, type LedgerEvent } from '#lib/domain/events';
+import { ERASURE, leafHashOf, ProbativeError, sessionStream, shardOf, type LedgerEvent } from '#lib/domain/events';
 import { TreeReader, type Database, type Ledger } from '#lib/write/ledger';
 import { EMPTY_TREE, extendTree, rootOf, type Checkpoint } from '#lib/domain/proofs';
 import type { SignedHistory } from './signed-history.js';
@@ -63,12 +63,18 @@ async function checkShard(
     throw new VerificationFault('NOT_IN_TREE', `The events of shard ${shard} do not give its stored root.`);
 }
 
-/** Otherwise speech could be made to vanish by changing the vault, which no tree covers. */
+/**
+ * Otherwise speech could be made to vanish by changing the vault, which no tree covers.
+ * A session's erasure accounts for all its keys.
+ */
 async function checkErased(db: Database): Promise<void> {
   const { rows } = await sql<{ id: string }>`
     select e.id from ledger_events e where key_id is not null
       and not exists (select from vault.data_keys k where k.id = e.key_id and wrapped is not null)
       and not exists (select from ledger_events x where x.type = ${sql.lit(ERASURE)} and x.identity = e.key_id::text)
+      and not exists (
+        select from ledger_events x
+        where x.type = ${sql.lit(ERASURE)} and x.stream = e.stream and x.stream ^@ ${sessionStream('')})
     limit 1`.execute(db);
   if (rows[0])
     throw new VerificationFault('EVENT_CHANGED', `The key to event ${rows[0].id} is gone, and no erasure is recorded.`);

@@ -22,6 +22,6 @@ export * from './tree-reader.js';
 export { ensureShards, type ShardRoot } from './shard-trees.js';
 export { contentColumns, contentsByKey, selectEvents } from './event-rows.js';
 export * from './sealing/data-key.js';
-export { destroyErasedKeys, destroyLateKeys, keysOfSameOwners } from './sealing/destroy-keys.js';
+export { destroyErasedKeys, destroyLateKeys, keysErasedWith } from './sealing/destroy-keys.js';
 export * from './sealing/master-keys.js';
 export { scrubFiles } from './database/scrub.js';

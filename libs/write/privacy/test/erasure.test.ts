@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { omit } from 'es-toolkit';
+import { checkLedger } from '#lib/deliver/exports';
 import { sessionAnswer, sessionTurnAnswers } from '#lib/domain/answers';
-import { correctionDraft, isErased, rejectionOfBytes, sessionStream } from '#lib/domain/events';
+import { correctionDraft, isErased, openingDraft, rejectionOfBytes, sessionStream } from '#lib/domain/events';
 import { extendOccurrences } from '#lib/domain/findings';
 import * as policy from '#lib/domain/policy';
 import { admit } from '#lib/write/intake';
@@ -305,5 +306,40 @@ describe('a session that a failover left with two keys', () => {
     await erase(server, id);
     await fromTopic(first, { ...first, id: randomUUID() });
     expect(await live(id)).toEqual([false, false]);
+  });
+});
+
+describe('what a failover left sealed with two keys', () => {
+  const keyIds = async () => (await store.pglite.query('select id from vault.data_keys')).rows.map(({ id }) => id);
+  const ledgerFault = async () => (await checkLedger(store.ledger, { heads: () => [] }, [])).fault;
+
+  beforeAll(() => store.appendClear([openingDraft({ format: 1, origin: 'example.test/ledger', shards: 4 })]));
+
+  async function sealedTwice(first, second) {
+    await server.vault.subjectDigest('makes the index key');
+    const before = await keyIds();
+    await server.append([first]);
+    await store.pglite.query(`update vault.data_keys set owner = owner || ' ' || id where id <> all($1)`, [before]);
+    server.vault.forget();
+    expect(await server.append([second])).toEqual([{ status: 'accepted' }]);
+    expect(await keyIds()).toHaveLength(before.length + 2);
+  }
+
+  test('a session is erased whole, and the ledger verifies', async () => {
+    const retraction = { target: null, replacement: null, reason: SPOKEN_WORD, author: null };
+    await sealedTwice(draftsOf('twice', turns(1))[0], correctionDraft(sessionStream('twice'), retraction, 0));
+    await erase(server, 'twice');
+    expect((await streamOf('twice')).filter(isErased)).toHaveLength(2);
+    expect(await ledgerFault()).toBeNull();
+  });
+
+  test.each([0, 1])('of a rejection that was sent again, copy %i is erased alone', async (copy) => {
+    const rejection = rejectionOfBytes(Buffer.from(`${SPOKEN_WORD} ${copy}`), null, 'unreadable');
+    await sealedTwice(rejection, rejection);
+    const copies = async () =>
+      (await store.ledger.readStream(rejection.stream)).filter(({ type }) => type === rejection.type).slice(-2);
+    await server.eraser.erase({ rejections: [(await copies())[copy].id], reason: 'Asked' }, 'test');
+    expect((await copies()).map(isErased)).toEqual([copy === 0, copy === 1]);
+    expect(await ledgerFault()).toBeNull();
   });
 });

@@ -62,7 +62,7 @@ export function meterLists(schema: GraphQLSchema, limits: QueryLimits): GraphQLS
     throw refusal;
   }
 
-  /** In slices, so that the lists inside the first are charged before the last take memory. */
+  /** In slices, so that the lists inside the first can be charged before the last take memory. */
   async function paced(context: object, items: unknown): Promise<unknown> {
     if (Array.isArray(items)) await turnToOpen(context, items.length);
     return cutOff.has(context) ? [] : items;

@@ -6,18 +6,23 @@ import type { Database } from '../database/database.js';
 /** Anyone who can write to the topic can write an identity, and one that is no UUID must not stall its shard. */
 const KEY_ID = sql`case when identity ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$' then identity::uuid end`;
 
-/** These keys, and any others of their owners. A failover can leave a second, whose owner is followed by its id. */
-export const keysOfSameOwners = (ids: RawBuilder<unknown>): RawBuilder<{ id: string }> => sql`
+/**
+ * These keys, and any others of their sessions. A failover can leave a second, whose owner is followed by its id.
+ * A rejection's second key seals another event, which needs an erasure of its own.
+ */
+export const keysErasedWith = (ids: RawBuilder<unknown>): RawBuilder<{ id: string }> => sql`
   select same.id from (
-    select replace(owner, ' ' || id, '') as name from vault.data_keys where id = any(array(${ids}))
+    select id, replace(owner, ' ' || id, '') as name from vault.data_keys where id = any(array(${ids}))
   ) own cross join lateral (
     select id from vault.data_keys
-    where owner >= name and owner < name || '!' and owner in (name, name || ' ' || id) offset 0
+    where owner >= name and owner < name || '!' and owner in (name, name || ' ' || id)
+      and (id = own.id or name ^@ ${sessionStream('')})
+    offset 0
   ) same`;
 
 const destruction = (ids: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   update vault.data_keys set master = null, wrapped = null, published = false
-  where wrapped is not null and id = any(array(${keysOfSameOwners(ids)}))`;
+  where wrapped is not null and id = any(array(${keysErasedWith(ids)}))`;
 
 /** Each erasure's own key, and any other that its session's events were sealed with. */
 export async function destroyKeys(tx: Database, erasures: Draft[]): Promise<void> {
@@ -27,9 +32,9 @@ export async function destroyKeys(tx: Database, erasures: Draft[]): Promise<void
     where stream = any(${textArray(erasures.map(({ stream }) => stream).filter(isSessionStream))})`).execute(tx);
 }
 
-/** For keys that arrive after their owner's erasure. */
+/** For keys that arrive after their session's erasure. */
 export async function destroyLateKeys(tx: Database, ids: string[]): Promise<void> {
-  const related = keysOfSameOwners(sql`select unnest(${uuidArray(ids)})`);
+  const related = keysErasedWith(sql`select unnest(${uuidArray(ids)})`);
   await destruction(sql`select id from vault.data_keys where wrapped is null and id = any(array(${related}))`).execute(
     tx,
   );

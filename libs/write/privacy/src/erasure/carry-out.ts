@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { ERASURE, erasureDraft, isErased, sessionOfStream, sessionStream, type Draft } from '#lib/domain/events';
 import { ERASURE_FINISHED, privacyDraft, sessionErasureDrafts, type PolicyRegistry } from '#lib/domain/policy';
-import { keysOfSameOwners, textArray, uuidArray, type EventLog, type Ledger } from '#lib/write/ledger';
+import { keysErasedWith, textArray, uuidArray, type EventLog, type Ledger } from '#lib/write/ledger';
 import { idsOf, publishKeys } from '../vault/key-topic.js';
 import { onceInClear } from '../vault/unsealed.js';
 import type { Vault } from '../vault/vault.js';
@@ -46,12 +46,15 @@ async function closeSessions(
 
 async function closeRejections({ ledger, log, vault }: Means, order: StoredOrder): Promise<void> {
   const events = (await ledger.eventsById(order.rejections)).filter((event) => !isErased(event));
-  const keys = await vault.keysFor(events);
+  // This seals those that are still in the clear.
+  await vault.keysFor(events);
+  const { rows } = await sql<{ id: string; stream: string; key_id: string }>`
+    select id, stream, key_id from ledger_events
+    where id = any(${uuidArray(idsOf(events))}) and key_id is not null order by shard, position`.execute(ledger.db);
   const late = await onceInClear(ledger.db, [], order.rejections);
-  const drafts = events.flatMap(({ id, stream }, i) => {
-    const [key, record] = [keys[i], { order: order.id, reason: order.reason, event: id, onceInClear: late.has(id) }];
-    return typeof key === 'object' ? [erasureDraft(stream, key.id, record)] : [];
-  });
+  const drafts = rows.map(({ id, stream, key_id: keyId }) =>
+    erasureDraft(stream, keyId, { order: order.id, reason: order.reason, event: id, onceInClear: late.has(id) }),
+  );
   await recorded(log, drafts, order.submitter);
 }
 
@@ -60,7 +63,7 @@ async function writeTombstones({ ledger, vault }: Means, order: StoredOrder): Pr
   const sealing = sql`
     select distinct key_id from ledger_events where key_id is not null
       and (stream = any(${textArray(order.sessions.map(sessionStream))}) or id = any(${uuidArray(order.rejections)}))`;
-  const { rows } = await keysOfSameOwners(sealing).execute(ledger.db);
+  const { rows } = await keysErasedWith(sealing).execute(ledger.db);
   await publishKeys(vault.db, vault.topic, idsOf(rows));
 }
 
