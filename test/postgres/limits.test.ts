@@ -45,6 +45,27 @@ describe('under a 512 MiB cap', () => {
   });
 });
 
+describe('with a 256 MiB heap', () => {
+  let server;
+  beforeAll(async () => (server = await startServer({ env: CAPPED })));
+  afterAll(() => server.stop());
+
+  const [entities, breaks] = [(count) => '&lt;'.repeat(count), (count) => '\n'.repeat(count)];
+  const attributes = (count, value) => Array.from({ length: count }, (_, i) => `a${i}="${value}"`).join(' ');
+
+  test.each([
+    ['one text', () => `<failure>${entities(10_000_000)}</failure>`],
+    ['many texts', () => `<failure>${entities(4000)}</failure>`.repeat(2500)],
+    ['one attribute', () => `<failure message="${breaks(10_000_000)}"/>`],
+    ['many attributes', () => `<failure ${attributes(100, breaks(100_000))}/>`],
+    ['its output', () => `<failure/><system-out><![CDATA[${']'.repeat(10_000_000)}]]></system-out>`],
+  ])('a test case with ten million parts in %s is read', async (name, content) => {
+    const report = `<testsuite><testcase name="${name}">${content()}</testcase></testsuite>`;
+    // The trial, and the record of its file.
+    expect(await server.send(report)).toMatchObject({ accepted: 2, rejected: 0 });
+  });
+});
+
 describe('with low limits', () => {
   let server;
   const env = {

@@ -24,6 +24,7 @@ test.each([
   ['a row of empty cells', () => `task,score\na,1${','.repeat(99_999)}\n`, 'line 2 is over the limit of 100,000 cells'],
   ['a tag of many attributes', () => `<testsuite ${attributes(100_001)}></testsuite>`, TOO_MUCH_XML],
   ['a test of many failures', () => suite(testCase('a', '<failure/>'.repeat(100_000))), TOO_MUCH_XML],
+  ['a long name', () => suite(testCase('a'.repeat(1_200_000), '')), 'a name is over the limit of 500,000 characters'],
 ])('%s gives no trials, and the limit is named', async (_name, body, says) => {
   expect(await sent(body())).toMatchObject({ trials: [], faults: [expect.stringContaining(says)] });
 });
@@ -32,6 +33,7 @@ test.each([
   ['a row at the deepest', () => table(nested(999))],
   ['brackets in text', () => table(`"${nested(2000)}"`)],
   ['samples that are past the limit only together', () => inspectLog(zeros(510_000), zeros(510_000))],
+  ['the longest names', () => suite(['a', 'b'].map((end) => testCase(end.padStart(500_000, 'x'), '')).join(''))],
   ['a row with the most cells', () => `task,score\na,1${','.repeat(99_998)}\nb,1\n`],
   [
     'tests that are past the limit only together',

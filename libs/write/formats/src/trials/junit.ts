@@ -6,6 +6,7 @@ import { Fault } from './fault.js';
 import { PackedList } from './packed-list.js';
 import type { ResultFormat, Results } from './results.js';
 import { attemptCounter, declare, millisecondsIn, numberIn, reasonIn } from './values.js';
+import { dropLongText, flatten, KEPT_LENGTH } from './xml-text.js';
 
 type Attributes = Partial<Record<string, string>>;
 type Attempt = Omit<GivenTrial, 'repeat'>;
@@ -152,7 +153,7 @@ function parserFor(report: Report): SaxesParser {
   const isSuite = (name: string): boolean => !test && /^testsuites?$/.test(name);
   const onText = (text: string): void => {
     if (child && child.text.length < MAX_TEXT_LENGTH && !path.at(-1)?.startsWith('system-'))
-      child.text += text.slice(0, MAX_TEXT_LENGTH);
+      child.text = flatten(child.text + text.slice(0, MAX_TEXT_LENGTH));
   };
   const hold = (): void => {
     if (++held > MAX_HELD)
@@ -162,7 +163,12 @@ function parserFor(report: Report): SaxesParser {
       );
   };
   parser.on('opentagstart', () => void (held = test ? held : 0));
-  parser.on('attribute', hold);
+  parser.on('attribute', ({ name, value }) => {
+    hold();
+    // Two names that were cut could pass for one.
+    if (flatten(value).length > KEPT_LENGTH && /^(class)?name$/.test(name))
+      throw new Fault(`a name is over the limit of ${KEPT_LENGTH.toLocaleString('en')} characters`, parser.line);
+  });
   parser.on('cdata', onText);
   parser.on('opentag', ({ name, attributes }) => {
     if (path.push(name) > MAX_DEPTH) throw new Fault(`the XML is over ${MAX_DEPTH} levels deep`, parser.line);
@@ -221,6 +227,7 @@ export const junit: ResultFormat = {
     let hasBegun = false;
     for await (const piece of textPieces(input)) {
       parser.write(hasBegun ? piece : piece.trimStart());
+      dropLongText(parser);
       hasBegun = true;
     }
     parser.close();
