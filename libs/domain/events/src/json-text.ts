@@ -1,4 +1,5 @@
 import { findNodeAtLocation, getLocation, parseTree, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
+import { whole } from './wording.js';
 
 export type JsonObject = Record<string, unknown>;
 export type JsonPath = (string | number)[];
@@ -27,7 +28,7 @@ export function formatPath(path: JsonPath): string {
 
 /** For text that may be longer than a record. Parsed, `{},{},…` takes many times its size. */
 export const MAX_JSON_VALUES = 1_000_000;
-export const TOO_MANY_VALUES = `over the limit of ${MAX_JSON_VALUES.toLocaleString('en')} values`;
+export const TOO_MANY_VALUES = `over the limit of ${whole(MAX_JSON_VALUES)} values`;
 
 /** Parses untrusted JSON. `JSON.parse` does the work; a slower parser runs only to locate a fault. */
 export function parseStrictJson(text: string, maxDepth: number, { limitValues = false } = {}): ParsedJson {

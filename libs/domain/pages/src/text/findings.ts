@@ -1,4 +1,4 @@
-import { countOf } from '#lib/domain/events';
+import { countOf, whole } from '#lib/domain/events';
 import type { FindingData, FindingDetail, FunnelData } from '#lib/domain/graphql';
 import { heading, list, paragraph, table, type Block } from './blocks.js';
 
@@ -35,7 +35,7 @@ export function findingPage(finding: FindingDetail): Block[] {
         details: [message, ...eventIds.slice(0, 1).map((id) => `First event cited: ${id}`)],
       })),
     ),
-    ...(older > 0 ? [paragraph(`GraphQL lists the other ${older.toLocaleString('en')}.`)] : []),
+    ...(older > 0 ? [paragraph(`GraphQL lists the other ${whole(older)}.`)] : []),
     ...(triage.length > 0 ? [heading(2, 'Triage')] : []),
     list(
       triage.map(({ at, author, submitter, class: given, resolvedThrough, reopened, reason }) => ({

@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { latestTime, parseTime } from '#lib/domain/events';
+import { latestTime, parseTime, whole } from '#lib/domain/events';
 import type { Declared, GivenTrial } from '#lib/domain/trials';
 import { textPieces } from '../bytes/text-pieces.js';
 import { Fault } from './fault.js';
@@ -157,17 +157,14 @@ function parserFor(report: Report): SaxesParser {
   };
   const hold = (): void => {
     if (++held > MAX_HELD)
-      throw new Fault(
-        `an element is over the limit of ${MAX_HELD.toLocaleString('en')} attributes and failures`,
-        parser.line,
-      );
+      throw new Fault(`an element is over the limit of ${whole(MAX_HELD)} attributes and failures`, parser.line);
   };
   parser.on('opentagstart', () => void (held = test ? held : 0));
   parser.on('attribute', ({ name, value }) => {
     hold();
     // Two names that were cut could pass for one.
     if (flatten(value).length > KEPT_LENGTH && /^(class)?name$/.test(name))
-      throw new Fault(`a name is over the limit of ${KEPT_LENGTH.toLocaleString('en')} characters`, parser.line);
+      throw new Fault(`a name is over the limit of ${whole(KEPT_LENGTH)} characters`, parser.line);
   });
   parser.on('cdata', onText);
   parser.on('opentag', ({ name, attributes }) => {

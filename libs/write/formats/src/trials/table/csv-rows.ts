@@ -1,6 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { CsvError, parse as parser, type Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
+import { whole } from '#lib/domain/events';
 import { textPieces } from '../../bytes/text-pieces.js';
 import type { Input } from '../../format.js';
 import { Fault } from '../fault.js';
@@ -94,7 +95,7 @@ async function* batchesOf(input: Input, { delimiter, line: headerLine, columns }
   try {
     for await (const cells of records as AsyncIterable<string[]>) {
       if (cells.length > MAX_CELLS)
-        throw new Fault(`line ${line} is over the limit of ${MAX_CELLS.toLocaleString('en')} cells`, line);
+        throw new Fault(`line ${line} is over the limit of ${whole(MAX_CELLS)} cells`, line);
       if (cells.length > columns.length && cells.slice(columns.length).some(isFilled)) {
         const cause = `line ${line} has ${cells.length} cells, and the header has ${columns.length}`;
         throw new Fault(cause, line, `Quote any cell that holds "${delimiter}".`);
