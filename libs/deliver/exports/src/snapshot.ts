@@ -5,9 +5,9 @@ import { campaignOfStream, campaignStream, releaseStream } from '#lib/domain/cam
 import {
   chunksOf,
   ERASURE,
+  isSessionStream,
   LEDGER_STREAM,
   REJECTION,
-  sessionOfStream,
   sessionStream,
   WITNESSES_STREAM,
   type Cursor,
@@ -65,7 +65,7 @@ async function withRules(ledger: Ledger, scope: ExportScope, cursor: Cursor, tou
       : await campaignReleases(ledger, cursor, scope.kind === 'release' ? scope.id : null);
   const streams = [...touched, ...(await selected(ledger.db, scope, cursor, byCampaign))];
   const releases = streams.flatMap((stream) => byCampaign.get(campaignOfStream(stream) ?? '') ?? []);
-  const policies = streams.some((stream) => sessionOfStream(stream) !== null) ? [POLICIES_STREAM] : [];
+  const policies = streams.some(isSessionStream) ? [POLICIES_STREAM] : [];
   const evaluations = scope.kind === 'release' ? await evaluationsOfRelease(ledger, scope.id) : [];
   return uniq([LEDGER_STREAM, ...policies, ...releases.map(releaseStream), ...streams, ...evaluations]);
 }
@@ -116,7 +116,7 @@ async function streamsWith(
 /** Those of the streams whose events before the cursor may give speech. */
 export async function streamsWithSpeech(db: Database, streams: StreamList, cursor: Cursor): Promise<string[]> {
   const erased = new Set(await streamsWith(db, streams, ERASURE, within(cursor)));
-  const isLeft = (stream: string): boolean => sessionOfStream(stream) === null || !erased.has(stream);
+  const isLeft = (stream: string): boolean => !isSessionStream(stream) || !erased.has(stream);
   const spoken = streams.flatMap(({ name }) => (mayHoldSpeech({ stream: name }) ? [name] : []));
   return uniq([...spoken, ...(await streamsWith(db, streams, REJECTION, within(cursor)))]).filter(isLeft);
 }

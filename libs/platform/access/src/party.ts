@@ -4,9 +4,9 @@ import { partition, uniq } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import {
   groupBy,
+  isSessionStream,
   listOf,
   ProbativeError,
-  sessionOfStream,
   sessionStream,
   type Draft,
   type LedgerEvent,
@@ -76,18 +76,12 @@ export class Parties {
   private async assertOwn(name: string, party: string[], sent: Sent[]): Promise<void> {
     const byStream = groupBy(sent, ({ stream }) => stream);
     const unknown = [...byStream.keys()].filter((stream) => !this.owned.has(`${name}\n${stream}`));
-    const stored = await this.ledger.readStreams(
-      unknown.filter((stream) => sessionOfStream(stream) !== null).map((stream) => ({ stream })),
-    );
+    const stored = await this.ledger.readStreams(unknown.filter(isSessionStream).map((stream) => ({ stream })));
     for (const [stream, own] of byStream) {
       const [named, events] = [uniq(own.flatMap(({ actor }) => actor ?? [])), stored.get(stream)];
       if (events && isOwn(actorsIn(events), party)) this.owned.set(`${name}\n${stream}`, true);
       const isContinued = this.owned.has(`${name}\n${stream}`);
-      if (
-        isContinued
-          ? isOwn([...party, ...named], party)
-          : !events && sessionOfStream(stream) !== null && isOwn(named, party)
-      )
+      if (isContinued ? isOwn([...party, ...named], party) : !events && isSessionStream(stream) && isOwn(named, party))
         continue;
       const fault = own.find((each) => each.fault)?.fault;
       throw notForParty(

@@ -1,6 +1,6 @@
 import { sql, type RawBuilder } from 'kysely';
 import { sessionStream } from '#lib/domain/events';
-import { type SpeechRead } from '#lib/domain/policy';
+import type { SpeechRead } from '#lib/domain/policy';
 import { countRows, keyset, type Database, type Seek } from '#lib/write/ledger';
 import { canMatch } from './filters.js';
 

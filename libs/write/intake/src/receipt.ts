@@ -3,6 +3,7 @@ import { CampaignEvent, PROFILE } from '#lib/domain/campaigns';
 import {
   countingCalls,
   EMPTY_RECEIPT,
+  isSessionStream,
   MAX_PROBLEMS,
   namingSent,
   REJECTION,
@@ -38,7 +39,7 @@ function problemsOf({ type, stream, identity, details }: Envelope, outcome: Outc
 /** One for each call or rejection, however many turns it has. */
 function erasedProblems(erased: Envelope[]): ReceiptProblem[] {
   return uniqBy(erased, ({ stream, identity }) => sessionOfStream(stream) ?? identity).map(({ stream, details }) => {
-    const message = `${sessionOfStream(stream) === null ? 'this record' : stream} was erased, so nothing of it is stored again`;
+    const message = `${isSessionStream(stream) ? stream : 'this record'} was erased, so nothing of it is stored again`;
     return { kind: 'erased', file: details.file, line: details.line, index: details.index, path: '$', message };
   });
 }

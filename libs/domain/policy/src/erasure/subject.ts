@@ -1,7 +1,7 @@
 import {
   isObject,
+  isSessionStream,
   isStrayRejection,
-  sessionOfStream,
   sessionStream,
   type Draft,
   type JsonObject,
@@ -30,7 +30,7 @@ function subjectIn(value: JsonObject, depth: number): string | undefined {
 /** Gives a call's drafts the subject that their document names. An invalid one that names no session gets one, to be found by. */
 export function withSubject(drafts: Draft[], document: JsonObject): Draft[] {
   const [first] = drafts;
-  if (!first || (sessionOfStream(first.stream) === null && !isStrayRejection(first))) return drafts;
+  if (!first || (!isSessionStream(first.stream) && !isStrayRejection(first))) return drafts;
   const subjectRef = subjectIn(document, 1);
   if (subjectRef === undefined) return drafts;
   const stream = isStrayRejection(first) ? sessionStream(unnamedSession(document)) : first.stream;

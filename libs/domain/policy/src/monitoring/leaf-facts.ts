@@ -3,9 +3,9 @@ import { pick, uniq } from 'es-toolkit';
 import {
   CORRECTION,
   correctionSchema,
+  isSessionStream,
   readPayload,
   REJECTION,
-  sessionOfStream,
   type Draft,
   type Facts,
   type LedgerEvent,
@@ -32,7 +32,7 @@ function decisionFacts(trace: Trace): Facts {
 
 /** None for an event that another system recorded: its turn is made of several, and no one leaf can say what it is. */
 export function factsOf(event: Pick<Draft, 'type' | 'stream' | 'details' | 'data'>): Facts | null {
-  if (sessionOfStream(event.stream) === null) return null;
+  if (!isSessionStream(event.stream)) return null;
   switch (event.type) {
     case DECISION: {
       const trace = traceOf(event);

@@ -1,4 +1,4 @@
-import { erasureOf, isStrayRejection, sessionOfStream, type Erasure, type Leaf } from '#lib/domain/events';
+import { erasureOf, isSessionStream, isStrayRejection, type Erasure, type Leaf } from '#lib/domain/events';
 import { erasedEventOf, mayHoldSpeech, type BundledEvent } from '#lib/domain/kinds';
 import { outlivesErasure, remainsIn, standInFor } from '#lib/domain/policy';
 import type { Predicate } from '../statement.js';
@@ -13,7 +13,7 @@ const unaccounted = ({ id }: Leaf): VerificationFault =>
 
 /** Only speech can be erased, so an erasure can hide no verdict. */
 const isErasable = (leaf: Leaf): boolean =>
-  isStrayRejection(leaf) || (sessionOfStream(leaf.stream) !== null && !outlivesErasure(leaf));
+  isStrayRejection(leaf) || (isSessionStream(leaf.stream) && !outlivesErasure(leaf));
 
 /** Given a bundle's events in order, it lets one be withheld only if the bundle is redacted or holds its erasure. */
 export class ErasedEvents {
@@ -43,7 +43,7 @@ export class ErasedEvents {
     if (!erasure) return;
     this.erasures.push(erasure);
     if (erasure.event !== null) this.withheld.delete(erasure.event);
-    else if (sessionOfStream(leaf.stream) !== null) this.withheld.clear();
+    else if (isSessionStream(leaf.stream)) this.withheld.clear();
   }
 
   finish(): void {

@@ -1,5 +1,5 @@
 import { sql, type RawBuilder } from 'kysely';
-import { REJECTION, sessionOfStream, sessionStream, type Draft } from '#lib/domain/events';
+import { isSessionStream, REJECTION, sessionStream, type Draft } from '#lib/domain/events';
 import { CLEAR_TYPES, outlivesErasure } from '#lib/domain/policy';
 import { textArray, uuidArray, type Database } from '#lib/write/ledger';
 
@@ -12,7 +12,7 @@ export interface Owner {
 }
 
 export const needsSealing = ({ type, stream }: Pick<Draft, 'type' | 'stream'>): boolean =>
-  type === REJECTION || (sessionOfStream(stream) !== null && !outlivesErasure({ type }));
+  type === REJECTION || (isSessionStream(stream) && !outlivesErasure({ type }));
 
 /** The same, of the stored events that are not sealed. It is spelled as its index is. */
 export const UNSEALED = sql<boolean>`key_id is null and (type = ${sql.lit(REJECTION)} or (stream ^@ ${sql.lit(sessionStream(''))}

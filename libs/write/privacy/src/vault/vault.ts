@@ -101,11 +101,10 @@ export class Vault {
   }
 
   private async ownersOf(links: ChainLink[]): Promise<Owner[]> {
-    const isOfSession = ({ stream }: ChainLink): boolean => isSessionStream(stream);
-    const index = links.every(isOfSession) ? null : await this.indexKey();
+    const index = links.every(({ stream }) => isSessionStream(stream)) ? null : await this.indexKey();
     return links.map((link) => {
       const { stream } = link;
-      if (!index || isOfSession(link)) return { name: stream, stream, eventKey: null };
+      if (!index || isSessionStream(stream)) return { name: stream, stream, eventKey: null };
       const eventKey = identityKey(link);
       return { name: `rejection/${index.digest('rejection', eventKey)}`, stream, eventKey };
     });
